@@ -1,0 +1,1 @@
+"""Questions in bulk, from a file to a file."""

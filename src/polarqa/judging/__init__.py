@@ -1,0 +1,1 @@
+"""The judge, which reads one passage or one reply."""

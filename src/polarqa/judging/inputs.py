@@ -1,0 +1,64 @@
+"""What the judge reads, built the same way for training and for answering."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+_START, _SEPARATOR = 1, 2
+_PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00ad": "", "\u200b": "", "\ufeff": ""})
+
+
+@dataclass(frozen=True)
+class Passage:
+    question: str
+    heading: str
+    sentences: Sequence[str]
+
+
+@dataclass(frozen=True)
+class EncodedPassage:
+    tokens: list[int]
+    sentences: list[range]
+    """Each sentence's place in `tokens`."""
+
+    def pooling(self) -> NDArray[np.float32]:
+        """[sentences, tokens]: the weights that average each sentence's tokens."""
+        weights = np.zeros((len(self.sentences), len(self.tokens)), np.float32)
+        for row, sentence in enumerate(self.sentences):
+            weights[row, sentence.start : sentence.stop] = 1 / max(len(sentence), 1)
+        return weights
+
+
+def reply_passage(question: str, reply: str, context: str = "") -> Passage:
+    """Someone's reply to a question, in the form that the judge's polarity head was trained on."""
+    return Passage(question, f"Reply {' '.join(context.split()[:12])}", [reply])
+
+
+def normalise(text: str) -> str:
+    """One spelling for texts that differ in spacing, quote style, Unicode form or shouting."""
+    text = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).split())
+    is_shouted = len(text) > 20 and 2 * sum(map(str.isupper, text)) > len(text)
+    return text.capitalize() if is_shouted else text
+
+
+def normalise_question(question: str) -> str:
+    """Letter case and the question mark must not change an answer."""
+    return normalise(question).lower().rstrip("?.! ") + "?"
+
+
+def encode(tokenizer: Tokenizer, passage: Passage) -> EncodedPassage:
+    """The text first and the question second, as premise and hypothesis were for the base model."""
+    tokens = [_START]
+    if heading := normalise(passage.heading):
+        tokens += tokenizer.encode(f"{heading} |").ids
+    sentences = []
+    for sentence in passage.sentences:
+        start = len(tokens)
+        tokens += tokenizer.encode(normalise(sentence)).ids
+        sentences.append(range(start, len(tokens)))
+    tokens += [_SEPARATOR, *tokenizer.encode(normalise_question(passage.question)).ids, _SEPARATOR]
+    return EncodedPassage(tokens, sentences)

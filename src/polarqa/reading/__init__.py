@@ -1,0 +1,1 @@
+"""The Reader: select windows, judge them, combine the judgements."""

@@ -1,0 +1,1 @@
+"""PyTorch modules, trainers and export. Needs the `train` extra."""

@@ -17,7 +17,7 @@ _WORD_CHARACTER = re.compile(r"[^\W_]")
 _MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
 _UNDERLINE = re.compile(r"([=\-~^*\"])\1{2,}")
 _FIELD = re.compile(r"[^\W\d][\w'/&()\- ]{0,30}:\s")
-_OPEN_ENDING = re.compile(r"(?:,|\b(?:the|a|an|of|to|in|for|by|with|not|that|under|section|clause))$")
+_OPEN_ENDING = re.compile(r"(?:,|\b(?:the|a|an|of|to|in|for|by|with|not|that|under|section|clause)|\w (?:and|or))$")
 _CLOSERS = "\"'”’)]*_`"
 _WRAP_WIDTHS = range(25, 161)
 _USUAL_WRAP_WIDTHS = range(60, 101)
@@ -120,7 +120,8 @@ def _stops_mid_sentence(line: _Line, following: _Line) -> bool:
         return line.width >= _WRAP_WIDTHS.start and not (_FIELD.match(line.text) and _FIELD.match(following.text))
     if _FIELD.match(following.text):
         return False
-    return (ends_open and line.width >= _WRAP_WIDTHS.start) or line.width in _USUAL_WRAP_WIDTHS
+    hangs = following.indent > line.indent and bool(MARKER.match(line.text)) and line.width >= 50
+    return hangs or (ends_open and line.width >= _WRAP_WIDTHS.start) or line.width in _USUAL_WRAP_WIDTHS
 
 
 def _stands_alone(line: _Line) -> bool:
@@ -139,7 +140,7 @@ def _is_heading(text: str, following: list[_Line] | None) -> bool:
     if marker and marker.lastgroup != "number" and not name.isupper():
         return False
     words = len(name.split())
-    is_label = words <= 9 and last_mark(name).isalnum() and ": " not in name
+    is_label = words <= 9 and last_mark(name).isalnum() and not re.search(r"[:;] ", name)
     is_numbered_label = marker is not None and words <= 4 and (name.istitle() or name.isupper())
     introduces_prose = len(following) > 1 or last_mark(following[0].text) in ".:;?!"
     return name[:1].isupper() and (is_label or is_numbered_label) and (introduces_prose or name.isupper())

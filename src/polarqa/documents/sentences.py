@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sentencex import get_sentence_boundaries
 
 from polarqa.documents.blocks import MARKER, Span
+from polarqa.documents.document import whole_characters
 
 MAX_SENTENCE_CHARACTERS = 1200
 
@@ -18,7 +19,7 @@ _TRAILING_NUMBER = re.compile(r"[:;] \(?\d{1,2}\.$")
 
 def split_sentences(text: str, block: Span) -> list[Span]:
     """Spans that cover the block's text in order. A very long sentence is cut at its clauses."""
-    flat = _WHITESPACE.sub(" ", text[block.start : block.end])
+    flat = _WHITESPACE.sub(" ", whole_characters(text[block.start : block.end]))
     sentences = []
     start = 0
     for end in _sentence_ends(flat):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from polarqa.documents.blocks import Block, Span, last_mark, split_blocks
+from polarqa.documents.blocks import MARKER, Block, Span, last_mark, split_blocks
 from polarqa.documents.sentences import split_sentences
 
 MAX_WINDOW_CHARACTERS = 1400
@@ -33,10 +33,15 @@ class Sentence:
 
 @dataclass(frozen=True, slots=True)
 class Window:
-    heading: str
-    """The document's title and the section's heading."""
+    title: str
+    section: str
+    """The heading that it falls under, unless it starts with its own."""
     sentences: tuple[Sentence, ...]
     """In document order, and not always adjacent."""
+
+    @property
+    def heading(self) -> str:
+        return ": ".join(filter(None, (self.title, self.section)))
 
     def texts(self, text: str) -> list[str]:
         return [text[slice(*sentence.span)] for sentence in self.sentences]
@@ -56,13 +61,12 @@ def split_windows(text: str, title: str = "") -> list[Window]:
         earlier.update((sentence.span, sentence) for sentence in passage)
         for sentences in _split_passage(passage):
             first = sentences[0]
-            names = [title, "" if first.is_heading else section]
             context = earlier.get(first.lead_in) if first.lead_in else None
             if context is None and first is passage[0] and _REFERS_BACK.match(text, first.span.start):
                 context = previous
             if context and _length([context]) <= _MAX_CONTEXT_CHARACTERS:
                 sentences = [context, *sentences]
-            windows.append(Window(": ".join(dict.fromkeys(filter(None, names))), tuple(sentences)))
+            windows.append(Window(title, "" if first.is_heading else section, tuple(sentences)))
             if headings := [sentence for sentence in sentences if sentence.is_heading]:
                 section = _heading_text(text, headings[-1].span)
                 section = "" if section.casefold() == title.casefold() else section
@@ -71,7 +75,7 @@ def split_windows(text: str, title: str = "") -> list[Window]:
 
 
 def _heading_text(text: str, span: Span) -> str:
-    return text[slice(*span)].strip("#*_ ")[:_MAX_HEADING_CHARACTERS]
+    return text[slice(*span)].strip("#*_. ")[:_MAX_HEADING_CHARACTERS]
 
 
 def _length(sentences: list[Sentence]) -> int:
@@ -98,11 +102,24 @@ def _paragraphs(text: str, blocks: list[Block]) -> Iterator[list[Sentence]]:
             else:
                 lead_in = None
                 lead_ins.clear()
-            paragraphs.append([Sentence(span, block.span, lead_in, block.kind == "heading") for span in spans])
+            is_heading = block.kind == "heading"
+            has_run_in = len(spans) > 1 and _is_run_in_heading(text[slice(*spans[0])])
+            paragraphs.append(
+                [Sentence(span, block.span, lead_in, is_heading or (has_run_in and span == spans[0])) for span in spans]
+            )
             introduction = spans[-1] if last_mark(text[slice(*spans[-1])]) in (":", "—", "-") else None
         lead_ins.pop("row", None)
         together = [sentence for paragraph in paragraphs for sentence in paragraph]
         yield from [together] if _length(together) <= MAX_WINDOW_CHARACTERS else paragraphs
+
+
+def _is_run_in_heading(sentence: str) -> bool:
+    """As in "2. Grant of Licence. Subject to ...": a numbered name that shares its paragraph with the clause."""
+    marker = MARKER.match(sentence)
+    if marker is None or marker.lastgroup != "number":
+        return False
+    words = sentence[marker.end() :].replace("*", "").split()
+    return 0 < len(words) <= 7 and all(word[0].isupper() for word in words if len(word) > 4 or word is words[0])
 
 
 def _is_short(span: Span) -> bool:
@@ -134,7 +151,9 @@ def _split_passage(passage: list[Sentence]) -> Iterator[list[Sentence]]:
     size = repeated = 0
     for sentence in passage:
         added = _length([sentence])
-        is_full = size + added > (MAX_WINDOW_CHARACTERS if part[-1:] and part[-1].is_heading else _SPLIT_WINDOW_CHARACTERS)
+        is_full = size + added > (
+            MAX_WINDOW_CHARACTERS if part[-1:] and part[-1].is_heading else _SPLIT_WINDOW_CHARACTERS
+        )
         if len(part) > repeated and is_full:
             yield part
             overlaps = sentence.lead_in is None or sentence.paragraph == part[-1].paragraph

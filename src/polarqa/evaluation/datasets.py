@@ -20,20 +20,20 @@ def read_rows(path: Path) -> list[Row]:
         return [json.loads(line) for line in lines]
 
 
-def is_held_out(key: str) -> bool:
-    """A tenth of all documents and products, the same tenth in every run."""
-    return zlib.crc32(key.casefold().encode()) % 10 == 0
+def is_held_out(key: str, one_in: int = 10) -> bool:
+    """A share of all documents and products, the same ones in every run."""
+    return zlib.crc32(key.casefold().encode()) % one_in == 0
 
 
 def document_key(row: Row) -> str:
     return str(row.get("document") or row["title"] or row["text"])
 
 
-def split_held_out(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+def split_held_out(rows: list[Row], one_in: int = 10) -> tuple[list[Row], list[Row]]:
     """The rows to train on, and the rows to tune on. No document is in both."""
     return (
-        [row for row in rows if not is_held_out(document_key(row))],
-        [row for row in rows if is_held_out(document_key(row))],
+        [row for row in rows if not is_held_out(document_key(row), one_in)],
+        [row for row in rows if is_held_out(document_key(row), one_in)],
     )
 
 

@@ -16,14 +16,16 @@ class Checkpoint:
     revision: str
     checksums: dict[str, str]
     """SHA-256 by file name."""
+    megabytes: int
 
     def fetch(self, name: str) -> Path:
         """The verified file, downloaded unless Hugging Face's cache has it."""
         # Imported here: it is slow to load, and a built model never needs it.
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import constants, hf_hub_download
 
+        constants.HF_HUB_DISABLE_TELEMETRY = True
         try:
-            path = Path(hf_hub_download(self.repository, name, revision=self.revision, headers=_PLAIN_HEADERS))
+            path = Path(hf_hub_download(self.repository, name, revision=self.revision))
         except Exception as error:  # The hub client raises its own errors, OSError and its HTTP library's.
             raise ModelError(
                 f"Cannot download {self.repository} from huggingface.co ({type(error).__name__}). "
@@ -36,9 +38,6 @@ class Checkpoint:
         raise ModelError(f"{name} of {self.repository} failed its checksum and was removed. Run the command again.")
 
 
-# The client's own user agent lists the installed libraries and the calling program.
-_PLAIN_HEADERS = {"user-agent": "polarqa"}
-
 JUDGE_BASE = Checkpoint(
     "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
     "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
@@ -46,6 +45,7 @@ JUDGE_BASE = Checkpoint(
         WEIGHTS: "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
         TOKENIZER: "05402ffae6dd382a8491b1d29bfc139bec5d332662e86a026f433ce54c25c202",
     },
+    megabytes=378,
 )
 RANKER_BASE = Checkpoint(
     "cross-encoder/ms-marco-MiniLM-L6-v2",
@@ -54,4 +54,5 @@ RANKER_BASE = Checkpoint(
         WEIGHTS: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
         TOKENIZER: "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66",
     },
+    megabytes=92,
 )

@@ -60,7 +60,9 @@ class Layer(nn.Module):
         self.reduce = AdaptableLinear(4 * shape.width, shape.width)
         self.reduce_norm = nn.LayerNorm(shape.width, shape.norm_epsilon)
 
-    def forward(self, states: Tensor, padding: Tensor | None, positions: tuple[Tensor, Tensor, Tensor] | None) -> Tensor:
+    def forward(
+        self, states: Tensor, padding: Tensor | None, positions: tuple[Tensor, Tensor, Tensor] | None
+    ) -> Tensor:
         """`padding` is added to the scores. `positions` is the table, and its rows by falling and rising distance."""
         query, key, value = (
             linear(states).unflatten(2, (self.heads, -1)).permute(2, 0, 1, 3).contiguous()
@@ -102,8 +104,10 @@ class Encoder(nn.Module):
             self.segments = nn.Embedding(2, shape.width)
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
 
-    def forward(self, tokens: Tensor, segments: Tensor | None = None, is_padding: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """[B, L] tokens to the [B, L, D] states three quarters of the way up, and at the top. Only BERT takes `segments`."""
+    def forward(
+        self, tokens: Tensor, segments: Tensor | None = None, is_padding: Tensor | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """[B, L] tokens to the [B, L, D] states three quarters of the way up, and at the top."""
         length = tokens.shape[1]
         states = self.words(tokens)
         positions = None

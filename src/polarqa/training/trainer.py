@@ -63,7 +63,9 @@ class Trainer(Generic[Item]):
                     self._save()
                     minutes = (time.monotonic() - started) / len(losses) * (len(steps) - step - 1) / 60
                     message = "round %d of %d, step %d of %d: loss %.3f, %.0f minutes left in the round"
-                    _log.info(message, number + 1, len(rounds), step + 1, len(steps), sum(losses) / len(losses), minutes)
+                    _log.info(
+                        message, number + 1, len(rounds), step + 1, len(steps), sum(losses) / len(losses), minutes
+                    )
                     losses, started = [], time.monotonic()
 
     def _steps(self, items: list[Item], random: Random) -> list[list[list[Item]]]:

@@ -1,0 +1,3 @@
+from polarqa.cli.main import main
+
+main()

@@ -57,8 +57,6 @@ def collect(sources: Sources | Collection) -> Collection:
 
 
 def read_file(path: Path) -> Document:
-    if path.suffix.lower() in _OTHER_FORMATS:
-        raise DocumentError(f"{path} is not plain text or Markdown. Save it as one of those.")
     try:
         with path.open("rb") as file:
             return read_bytes(file.read(MAX_FILE_BYTES + 1), str(path))
@@ -69,6 +67,9 @@ def read_file(path: Path) -> Document:
 def read_bytes(content: bytes, name: str) -> Document:
     if len(content) > MAX_FILE_BYTES:
         raise DocumentError(f"{name} is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
+    # PDF and RTF files can be valid text, but not text that anyone reads.
+    if Path(name).suffix.lower() in _OTHER_FORMATS or content.startswith((b"%PDF-", b"{\\rtf")):
+        raise DocumentError(f"{name} is not plain text or Markdown. Save it as one of those.")
     return Document(decode(content, name), name)
 
 

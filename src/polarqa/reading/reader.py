@@ -8,14 +8,14 @@ from typing import overload
 from polarqa.documents.document import Document
 from polarqa.documents.files import Collection, Sources, collect
 from polarqa.judging.inputs import Passage
-from polarqa.judging.judge import Judge
+from polarqa.judging.judge import Judge, Judgement
 from polarqa.judging.questions import check_question
 from polarqa.labels import VERDICTS
 from polarqa.reading.agreement import overall
 from polarqa.reading.evidence import choose_evidence
 from polarqa.reading.second_look import side_by_side
-from polarqa.reading.selection import Selector, worth_judging
-from polarqa.reading.verdicts import Calibration, Reading, combine, in_dispute
+from polarqa.reading.selection import Candidate, Selector, worth_judging
+from polarqa.reading.verdicts import Calibration, combine, in_dispute
 from polarqa.results import Answer, DocumentAnswer
 from polarqa.runtime.model import Model
 
@@ -91,16 +91,8 @@ class Reader:
             return overall(list(threads.map(read, collection.documents)), collection.problems)
 
     def _read(self, question: str, document: Document, thorough: bool, progress: Progress) -> DocumentAnswer:
-        ranked = self._selector.rank(question, document, everything=thorough)
-        candidates = ranked if thorough else worth_judging(ranked)
-        readings = []
-        for start in range(0, len(candidates), _WINDOWS_A_REPORT):
-            batch = candidates[start : start + _WINDOWS_A_REPORT]
-            passages = [Passage(question, item.window.heading, item.window.texts(document.text)) for item in batch]
-            for item, judgement in zip(batch, self._judge.judge(passages), strict=True):
-                probabilities = self._calibration.probabilities(judgement, ranked[0].relevance - item.relevance)
-                readings.append(Reading(item.window, judgement, probabilities))
-            progress(len(batch) / len(candidates))
+        judged = judge_windows(question, document, self._selector, self._judge, thorough, progress)
+        readings = self._calibration.readings(judged)
         disputing = in_dispute(readings)
         second_look = self._judge.judge([side_by_side(question, document.text, disputing)])[0] if disputing else None
         probabilities = combine(readings, second_look, self._calibration)
@@ -108,3 +100,18 @@ class Reader:
         by_verdict = {name: round(float(share), 4) for name, share in zip(VERDICTS, probabilities, strict=True)}
         evidence = choose_evidence(document, readings, probabilities)
         return DocumentAnswer(document.name, verdict, by_verdict[verdict], by_verdict, evidence)
+
+
+def judge_windows(
+    question: str, document: Document, selector: Selector, judge: Judge, thorough: bool, progress: Progress
+) -> list[tuple[Candidate, Judgement]]:
+    ranked = selector.rank(question, document, everything=thorough)
+    candidates = ranked if thorough else worth_judging(ranked)
+    judgements = []
+    for start in range(0, len(candidates), _WINDOWS_A_REPORT):
+        windows = [candidate.window for candidate in candidates[start : start + _WINDOWS_A_REPORT]]
+        judgements += judge.judge(
+            [Passage(question, window.heading, window.texts(document.text)) for window in windows]
+        )
+        progress(len(windows) / len(candidates))
+    return list(zip(candidates, judgements, strict=True))

@@ -7,6 +7,7 @@ import numpy as np
 from polarqa.documents.windows import Window
 from polarqa.judging.judge import Floats, Judgement, softmax
 from polarqa.labels import MIXED, NO, UNKNOWN, YES
+from polarqa.reading.selection import Candidate
 
 _MAX_RELEVANCE_GAP = 8.0
 _SPEAKS_ABOVE = 0.3
@@ -31,6 +32,12 @@ class Calibration:
         doubt = self.doubt * min(relevance_gap, _MAX_RELEVANCE_GAP)
         bias = np.array([0, self.no_bias, self.mixed_bias, self.unknown_bias + doubt])
         return softmax(judgement.verdict / self.temperature + bias)
+
+    def readings(self, judged: list[tuple[Candidate, Judgement]]) -> list["Reading"]:
+        return [
+            Reading(candidate.window, judgement, self.probabilities(judgement, candidate.relevance_gap))
+            for candidate, judgement in judged
+        ]
 
 
 @dataclass(frozen=True)

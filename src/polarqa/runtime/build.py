@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from filelock import FileLock
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
@@ -45,11 +46,20 @@ def built(model: Model, network: str) -> Path:
     return place
 
 
+def word_vectors(ranker_weights: dict[str, NDArray[np.float32]]) -> NDArray[np.float32]:
+    """The ranker's own embeddings, scaled so that a dot product says how alike two words are."""
+    table = ranker_weights["bert.embeddings.word_embeddings.weight"]
+    centred = table - table.mean(0)
+    return np.asarray(centred / np.linalg.norm(centred, axis=1, keepdims=True))
+
+
 def _build(model: Model, network: str, folder: Path) -> None:
     base = NETWORKS[network]
     _log.info("Preparing the %s from %s (%d MB). This happens once.", network, base.repository, base.megabytes)
     plain_text_tokenizer(base.fetch(TOKENIZER)).save(str(folder / TOKENIZER), pretty=False)
     weights = load_file(base.fetch(WEIGHTS)) | load_file(model.weights(network))
+    if network == "ranker":
+        np.save(folder / WORD_VECTORS, word_vectors(weights))
     graph = openvino.Core().read_model(model.graph(network))
     for parameter in graph.get_parameters():
         name = parameter.get_friendly_name()
@@ -58,9 +68,6 @@ def _build(model: Model, network: str, folder: Path) -> None:
         weight, layer = weights.pop(name).astype(np.float32), name.removesuffix(".weight")
         if f"{layer}.up" in weights:
             weight += weights[f"{layer}.up"].astype(np.float32) @ weights[f"{layer}.down"].astype(np.float32)
-        if network == "ranker" and layer.endswith("word_embeddings"):
-            centred = weight - weight.mean(0)
-            np.save(folder / WORD_VECTORS, centred / np.linalg.norm(centred, axis=1, keepdims=True))
         parameter.output(0).replace(openvino.op.Constant(weight, shared_memory=True).output(0))
         graph.remove_parameter(parameter)
     graph.validate_nodes_and_infer_types()

@@ -47,6 +47,11 @@ def single_sides(example: Example, random: Random) -> Iterator[Example]:
         yield replace(example.with_sentences(kept), verdict=verdict, lean=None, weight=0.7)
 
 
+def evidence_alone(example: Example) -> Example:
+    """Only the deciding sentences, as the reader sets them side by side when distant windows disagree."""
+    return example.with_sentences(sorted({mark.sentence for mark in example.marks or ()}))
+
+
 def mismatched(asked: Example, other: Example, certainty: float = 1.0) -> Example:
     """One example's question put to another's passage."""
     doubt = (1 - certainty) / 2

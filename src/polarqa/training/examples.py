@@ -1,13 +1,16 @@
 """A training example for the judge, and the labelled rows as examples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from random import Random
+from typing import NamedTuple, TypeVar
 
 from polarqa.documents.windows import split_windows
 from polarqa.evaluation.datasets import Row
 from polarqa.judging.inputs import Passage
 from polarqa.labels import REASONS, STANCES, VERDICTS
+
+Item = TypeVar("Item")
 
 
 class Mark(NamedTuple):
@@ -53,17 +56,20 @@ def sentences_of(text: str) -> list[str]:
     return [text[start:end] for start, end in sorted(spans)]
 
 
+def sample(items: Iterable[Item], count: int, random: Random) -> list[Item]:
+    population = list(items)
+    return random.sample(population, min(count, len(population)))
+
+
+def mark_of(span: Row, sentence: int) -> Mark:
+    strength = 0 if span["strength"] == "strong" else 1 + REASONS.index(span["reason"])
+    return Mark(sentence, STANCES.index(span["stance"]), strength)
+
+
 def from_evidence_row(row: Row) -> Example:
     """A row with the full scheme: one of four verdicts, sentences, and evidence among them."""
     starts = [start for start, _ in row["sentences"]]
-    marks = tuple(
-        Mark(
-            starts.index(span["start"]),
-            STANCES.index(span["stance"]),
-            0 if span["strength"] == "strong" else 1 + REASONS.index(span["reason"]),
-        )
-        for span in row["evidence"]
-    )
+    marks = tuple(mark_of(span, starts.index(span["start"])) for span in row["evidence"])
     human = row.get("boolq_verdict")
     return Example(
         Passage(row["question"], row["title"], [row["text"][start:end] for start, end in row["sentences"]]),

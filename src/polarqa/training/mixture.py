@@ -1,32 +1,31 @@
 """What the judge is trained on, round by round."""
 
-from collections.abc import Iterable
-from functools import cached_property
 from random import Random
-from typing import TypeVar
 
-from polarqa.evaluation.datasets import DataFolder, Row, split_held_out
+from polarqa.evaluation.datasets import Row
+from polarqa.reading.shortlist import Shortlister
 from polarqa.training import augment, negatives, public_sets
-from polarqa.training.examples import Example, from_boolq_row, from_evidence_row
-
-Item = TypeVar("Item")
+from polarqa.training.examples import Example, from_boolq_row, from_evidence_row, sample
+from polarqa.training.sources import Sources
+from polarqa.training.whole_documents import document_windows
 
 _SHORT_PASSAGE_CHARACTERS = 750
 
 
-def sample(items: Iterable[Item], count: int, random: Random) -> list[Item]:
-    population = list(items)
-    return random.sample(population, min(count, len(population)))
-
-
 class Mixture:
-    def __init__(self, data: DataFolder) -> None:
-        self._data = data
+    def __init__(self, sources: Sources, shortlister: Shortlister) -> None:
+        self._sources, self._data, self._shortlister = sources, sources.data, shortlister
+        self._labelled, self._everyday = sources.labelled.training, sources.everyday.training
+        known = {row["id"] for row in self._labelled}
+        plain = [row for row in sources.boolq.training if row["id"] not in known]
+        # A long passage teaches little more than a short one, at twice the cost.
+        self._short_boolq = [from_boolq_row(row) for row in plain if len(row["text"]) <= _SHORT_PASSAGE_CHARACTERS]
+        self._long_boolq = [from_boolq_row(row) for row in plain if len(row["text"]) > _SHORT_PASSAGE_CHARACTERS]
 
     def broad(self, random: Random) -> list[Example]:
         """The first round: every task, from the public and shared sets."""
         passages = [
-            *self._plain_boolq(4200, random),
+            *sample(self._short_boolq, 4200, random),
             *map(from_evidence_row, self._labelled + self._everyday),
             *sample(public_sets.wikipedia_claims(self._data, random), 600, random),
             *sample(public_sets.science_claims(self._data, random), 150, random),
@@ -37,36 +36,29 @@ class Mixture:
         ]
         return self._as_windows(passages, random) + self._replies(2400, 2000, 500, random)
 
-    def _training_rows(self, name: str) -> list[Row]:
-        return split_held_out(self._data.rows(name))[0]
-
-    @cached_property
-    def _boolq(self) -> list[Row]:
-        return self._training_rows("evidence/boolq.train")
-
-    @cached_property
-    def _labelled(self) -> list[Row]:
-        return self._training_rows("evidence/labelled.train")
-
-    @cached_property
-    def _everyday(self) -> list[Row]:
-        return self._training_rows("evidence/everyday.train")
-
-    @cached_property
-    def _short_boolq(self) -> list[Example]:
-        """The rows with no label but BoolQ's own. A long passage teaches no more than a short one, at more cost."""
-        known = {row["id"] for row in self._labelled}
-        rows = [row for row in self._boolq if row["id"] not in known and len(row["text"]) <= _SHORT_PASSAGE_CHARACTERS]
-        return [from_boolq_row(row) for row in rows]
-
-    def _plain_boolq(self, count: int, random: Random) -> list[Example]:
-        return sample(self._short_boolq, count, random)
+    def close(self, random: Random) -> list[Example]:
+        """The second round: nearer to real use, with contracts, manuals, whole documents and more exceptions."""
+        written = self._sources.passages.training
+        mixed = [from_evidence_row(row) for row in self._everyday + written if row["verdict"] == "mixed"]
+        passages = [
+            *sample(self._short_boolq, 2400, random),
+            *sample(self._long_boolq, 450, random),
+            *map(from_evidence_row, sample(self._labelled, 1500, random) + sample(self._everyday, 1700, random)),
+            *map(from_evidence_row, written + sample(written, 900, random)),
+            *map(augment.evidence_alone, mixed),
+            *negatives.lookalikes(self._short_boolq, 500, random),
+            *self._hard_cases(self._everyday + written, 170, random),
+            *self._article_windows(250, random),
+        ]
+        documents = self._sources.documents.training
+        windows = [example for row in documents for example in document_windows(row, self._shortlister, random)]
+        return self._as_windows(passages, random) + windows + self._replies(1500, 700, 150, random)
 
     def _as_windows(self, examples: list[Example], random: Random) -> list[Example]:
         return [augment.as_window(example, examples, random) for example in examples]
 
     def _article_windows(self, count: int, random: Random) -> list[Example]:
-        rows = sample((row for row in self._boolq if row["article"]), count, random)
+        rows = sample((row for row in self._sources.boolq.training if row["article"]), count, random)
         articles = self._data.articles
         return [example for row in rows for example in negatives.article_windows(row, articles[row["article"]], random)]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -15,6 +15,11 @@ from polarqa.training.examples import Example, distribution, from_boolq_row
 
 def words(text: str) -> set[str]:
     return set(re.findall(r"\w{3,}", text.lower()))
+
+
+def coverage(passage: set[str], sentences: Sequence[str]) -> float:
+    """The share of a passage's words that the sentences hold."""
+    return len(passage & words(" ".join(sentences))) / max(len(passage), 1)
 
 
 def lookalikes(examples: list[Example], count: int, random: Random) -> Iterator[Example]:
@@ -49,12 +54,11 @@ def article_windows(row: Row, article: str, random: Random) -> Iterator[Example]
     others = []
     for window in split_windows(article, row["title"]):
         candidate = Passage(row["question"], window.heading, window.texts(article))
-        found = words(" ".join(candidate.sentences))
-        coverage = len(found & passage) / max(len(passage), 1)
-        if coverage > 0.85:
+        covered = coverage(passage, candidate.sentences)
+        if covered > 0.85:
             yield replace(from_boolq_row(row), passage=candidate)
-        elif coverage < 0.4:
-            others.append((len(found & question) + random.random(), candidate))
+        elif covered < 0.4:
+            others.append((len(words(" ".join(candidate.sentences)) & question) + random.random(), candidate))
     if others:
         # It sometimes answers too, and then agrees with the passage.
         verdict = distribution(**{"unknown": 0.8, row["verdict"]: 0.2})

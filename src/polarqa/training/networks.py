@@ -15,6 +15,8 @@ from polarqa.training.lora import AdaptableLinear
 JUDGE_SHAPE = EncoderShape(128100, 768, 12, 12, 1e-7, relative_positions=True)
 RANKER_SHAPE = EncoderShape(30522, 384, 6, 12, 1e-12, relative_positions=False)
 
+# The base model's logits run from -11 to 11, far surer than it has a right to be on these questions.
+_RANKER_SOFTENING = 0.5
 _ENCODER_NAMES = {
     "words": "embeddings.word_embeddings",
     "words_norm": "embeddings.LayerNorm",
@@ -125,6 +127,7 @@ def pretrained_ranker() -> RankerNetwork:
     _load_encoder(network, base)
     for head, prefix in ((network.summary, "bert.pooler.dense"), (network.relevance, "classifier")):
         head.load_state_dict({name: base[f"{prefix}.{name}"] for name in ("weight", "bias")})
+    network.relevance.weight.data *= _RANKER_SOFTENING
     return network
 
 

@@ -1,0 +1,75 @@
+"""The windows that match a question's words best, in the form that the ranker reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from polarqa.documents.document import Document
+from polarqa.documents.windows import Sentence, Window, split_windows
+from polarqa.judging.inputs import normalise_question
+from polarqa.judging.judge import Floats
+from polarqa.reading.matching import WordIndex
+
+SHORTLIST = 12
+
+_EXCERPT_TOKENS = 90
+_MAX_QUESTION_TOKENS, _MAX_TEXT_TOKENS = 100, 300
+_START, _SEPARATOR = 101, 102
+
+
+@dataclass(frozen=True)
+class Match:
+    window: Window
+    tokens: list[int]
+    """The question and an excerpt. Cutting it short affects only the order: the judge reads the window whole."""
+    segments: list[int]
+
+
+class Shortlister:
+    def __init__(self, tokenizer: Tokenizer, word_vectors: Floats) -> None:
+        self._tokenizer, self._word_vectors = tokenizer, word_vectors
+        self._indexes: WeakKeyDictionary[Document, WordIndex] = WeakKeyDictionary()
+
+    def matches(self, question: str, document: Document) -> Iterator[Match]:
+        """Every window, best first. Copies of one are left out, so that they cannot crowd out a different one."""
+        index = self._index(document)
+        asked = self._tokenizer.encode(normalise_question(question)).ids
+        window_scores, part_scores = index.match(asked, self._word_vectors)
+        window_scores[0] = np.inf  # An opening often sums the document up in other words.
+        first = [_START, *asked[:_MAX_QUESTION_TOKENS], _SEPARATOR]
+        seen = set()
+        for place in np.argsort(-window_scores, kind="stable"):
+            window = index.windows[place]
+            if (content := (window.heading, *window.texts(document.text))) not in seen:
+                seen.add(content)
+                second = [*_excerpt(window, index, part_scores)[:_MAX_TEXT_TOKENS], _SEPARATOR]
+                yield Match(window, first + second, [0] * len(first) + [1] * len(second))
+
+    def _index(self, document: Document) -> WordIndex:
+        if (index := self._indexes.get(document)) is None:
+            windows = split_windows(document.text, document.title)
+            index = self._indexes[document] = WordIndex(document.text, windows, self._tokenizer)
+        return index
+
+
+def _excerpt(window: Window, index: WordIndex, scores: Floats) -> list[int]:
+    """The tokens of its headings and of its sentences that match best."""
+
+    def promise(sentence: Sentence) -> float:
+        return float(scores[index.places[sentence]])
+
+    def tokens(part: Sentence | str) -> list[int]:
+        return index.tokens[index.places[part]]
+
+    best = max(window.sentences, key=lambda sentence: (not sentence.is_heading, promise(sentence)))
+    kept = {best, *(sentence for sentence in window.sentences if sentence.is_heading or sentence.span == best.lead_in)}
+    size = sum(len(tokens(sentence)) for sentence in kept)
+    for sentence in sorted(window.sentences, key=promise, reverse=True):
+        if sentence not in kept and size + len(tokens(sentence)) <= _EXCERPT_TOKENS:
+            kept.add(sentence)
+            size += len(tokens(sentence))
+    in_order = (sentence for sentence in window.sentences if sentence in kept)
+    return tokens(window.heading) + [token for sentence in in_order for token in tokens(sentence)]

@@ -1,0 +1,82 @@
+"""Fits how judgements become probabilities, on rows that the networks never trained on."""
+
+import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from random import Random
+from statistics import fmean
+
+from polarqa.documents.document import Document
+from polarqa.evaluation.datasets import Row
+from polarqa.evaluation.long_documents import sides_apart
+from polarqa.judging.judge import Judge, Judgement
+from polarqa.labels import NO, VERDICTS, YES
+from polarqa.reading.reader import judge_windows
+from polarqa.reading.second_look import side_by_side
+from polarqa.reading.selection import Candidate, Selector
+from polarqa.reading.verdicts import Calibration, combine, in_dispute
+from polarqa.runtime.model import Model
+from polarqa.training.examples import sample
+from polarqa.training.sources import Sources
+
+_RANGES = {
+    "temperature": (0.5, 2.0),
+    "no_bias": (-1.5, 1.5),
+    "mixed_bias": (-1.5, 1.5),
+    "unknown_bias": (-1.5, 1.5),
+    "doubt": (0.0, 1.0),
+    "second_look": (0.0, 1.0),
+    "clash": (0.0, 1.0),
+}
+_GRID_STEPS = 20
+_SWEEPS = 3
+
+
+@dataclass(frozen=True)
+class Case:
+    row: Row
+    judged: list[tuple[Candidate, Judgement]]
+    second_look: Judgement | None
+
+
+def calibrate(model: Model, sources: Sources) -> Calibration:
+    selector, judge = Selector(model), Judge(model)
+
+    def case(row: Row) -> Case:
+        question, document = row["question"], Document(row["text"], title=row["title"])
+        judged = judge_windows(question, document, selector, judge, thorough=False, progress=lambda _: None)
+        disputing = in_dispute(Calibration().readings(judged))
+        return Case(
+            row, judged, judge.judge([side_by_side(question, row["text"], disputing)])[0] if disputing else None
+        )
+
+    with ThreadPoolExecutor(judge.streams + 1) as threads:
+        return fit(list(threads.map(case, tuning_rows(sources))))
+
+
+def tuning_rows(sources: Sources) -> Iterator[Row]:
+    for split in (sources.labelled, sources.everyday, sources.passages, sources.documents):
+        yield from split.tuning
+    yield from sides_apart(sources.everyday.tuning + sources.passages.tuning, list(sources.data.articles.values()))
+    articles = sample(sources.data.with_whole_articles(sources.boolq.tuning), 200, Random(0))
+    yield from ({**row, "is_forced": True} for row in articles)
+
+
+def fit(cases: list[Case]) -> Calibration:
+    """The settings that make the labels likeliest, found one at a time on a grid."""
+    best = Calibration()
+    for _ in range(_SWEEPS):
+        for name, (low, high) in _RANGES.items():
+            grid = (round(low + (high - low) * step / _GRID_STEPS, 3) for step in range(_GRID_STEPS + 1))
+            trials = [replace(best, **{name: value}) for value in grid]
+            best = min(trials, key=lambda trial: fmean(_surprise(case, trial) for case in cases))
+    return best
+
+
+def _surprise(case: Case, calibration: Calibration) -> float:
+    probabilities = combine(calibration.readings(case.judged), case.second_look, calibration)
+    likelihood = probabilities[VERDICTS.index(case.row["verdict"])]
+    if case.row.get("is_forced"):  # BoolQ's labels are sure only of yes against no.
+        likelihood /= probabilities[YES] + probabilities[NO]
+    return -math.log(max(likelihood, 1e-4))

@@ -1,0 +1,55 @@
+import io
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+from polarqa import Reader
+from polarqa.cli.main import main
+
+settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def reader():
+    return Reader()
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return Path(__file__).parent.parent / "examples"
+
+
+@pytest.fixture(scope="session")
+def filler():
+    """Makes pages of distinct paragraphs that answer none of the tests' questions."""
+
+    def pages(count):
+        crops, places = ["barley", "clover", "flax", "oats", "rye"], ["north", "south", "east", "west"]
+        return "\n\n".join(
+            f"In survey {number}, the {places[number % 4]} field was sown with {crops[number % 5]} after a wet spring. "
+            f"The soil there is a heavy clay over chalk, and drains slowly towards the river. Yields rose by "
+            f"{number % 17} per cent once the ditches had been cleared and the hedges laid in the old manner."
+            for number in range(count * 11)
+        )
+
+    return pages
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, reader):
+    """Runs `polarqa` in this process, with the default model already loaded."""
+    monkeypatch.setattr("polarqa.reading.reader.Reader", lambda model: reader if model == "default" else Reader(model))
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["polarqa", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stopped.value.code, out=out, err=err)
+
+    return run

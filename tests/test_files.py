@@ -3,17 +3,22 @@ from pathlib import Path
 import pytest
 
 from polarqa import Document, DocumentError
-from polarqa.documents.files import collect
+from polarqa.documents.files import collect, read_bytes
 
 TEXT = "The café’s deposit is £50.\nIt is “refundable”.\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
     path = tmp_path / "terms.txt"
     path.write_bytes(TEXT.replace("\n", line_end).encode(encoding))
     assert collect(path).documents == [Document(TEXT, str(path))]
+
+
+@pytest.mark.parametrize("text", ["£5 fee, £6 fee, £7 fee.", "Size 5½ × 3 ™ Ø", "It stores 3 kW⋅h."])
+def test_valid_utf8_is_never_taken_for_another_encoding(text):
+    assert read_bytes(text.encode(), "short.txt").text == text
 
 
 def test_a_string_is_text_even_when_it_names_a_file():

@@ -45,6 +45,19 @@ def test_every_letter_and_digit_is_in_exactly_one_sentence(text):
             "The tenant must not sublet the flat or any part of\nit to anyone. Guests may stay.",
             ["The tenant must not sublet the flat or any part of it to anyone.", "Guests may stay."],
         ),
+        ("The tenant of the flat shall not\n\n\fsublet it.", ["The tenant of the flat shall not sublet it."]),
+        (
+            "Built in the '90s. No pets. The tenants' cars fit.",
+            ["Built in the '90s.", "No pets.", "The tenants' cars fit."],
+        ),
+        (
+            "> The tenant must not sublet the flat to\n> anyone.\n> No pets.",
+            ["The tenant must not sublet the flat to > anyone.", "No pets."],
+        ),
+        (
+            "THE SOFTWARE COMES AS IT IS AND WE DO NOT\nGIVE A WARRANTY.",
+            ["THE SOFTWARE COMES AS IT IS AND WE DO NOT GIVE A WARRANTY."],
+        ),
         ("Weight: 3 kg\nColour: black", ["Weight: 3 kg", "Colour: black"]),
         ("Steps: 1. Open the lid. 2. Pour it in.", ["Steps:", "1. Open the lid.", "2. Pour it in."]),
         (
@@ -63,11 +76,16 @@ def test_sentences(text, expected):
     assert sentences(text) == expected
 
 
-@pytest.mark.parametrize("text", ["word " * 2000, "x" * 9000, "a, " * 3000])
+@pytest.mark.parametrize("text", ["word " * 2000, "x" * 25000, "a, " * 3000])
 def test_an_endless_sentence_is_cut_and_nothing_is_lost(text):
     pieces = sentences(text)
     assert max(map(len, pieces)) <= MAX_SENTENCE_CHARACTERS
     assert "".join(pieces).replace(" ", "") == text.replace(" ", "")
+
+
+def test_sentences_are_whole_throughout_one_endless_paragraph():
+    expected = [f"Rule é{number} applies to Mr. Li (the tenant)." for number in range(1000)]
+    assert sentences(" ".join(expected)) == expected
 
 
 def test_a_late_list_item_keeps_its_lead_in():

@@ -4,7 +4,8 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from polarqa.documents.blocks import Span, split_blocks
+from polarqa.documents.blocks import split_blocks
+from polarqa.documents.lines import LINE_BORDERS, Span
 from polarqa.labels import Reason, Verdict
 from polarqa.results import DocumentAnswer, Evidence
 
@@ -52,7 +53,7 @@ class Quote:
 
 def printable(text: str) -> str:
     """On one line, with nothing that acts on a terminal."""
-    return _UNPRINTABLE.sub("\ufffd", _SPACES.sub(" ", text))
+    return _UNPRINTABLE.sub("\ufffd", _SPACES.sub(" ", LINE_BORDERS.sub(" ", text)))
 
 
 def describe(span: Evidence) -> str:

@@ -1,33 +1,19 @@
 """The layout of plain text and Markdown: headings, paragraphs, list items and table rows."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
-from typing import Literal, NamedTuple
+from itertools import zip_longest
+from typing import Literal
+
+from polarqa.documents.lines import MARKDOWN_HEADING, MARKER, Run, Span, last_mark, split_runs
 
 Kind = Literal["heading", "paragraph", "item", "row"]
 
-MARKER = re.compile(
-    r"(?:(?P<bullet>[-*+•◦▪‣·–])|\(?(?P<roman>[ivx]{1,5})[.)]|\(?(?P<letter>[a-zA-Z])[.)]"
-    r"|\(?(?P<number>\d{1,3}(?:\.\d{1,3})*[.)]|\d{1,3}(?:\.\d{1,3})+))(?=\s|$)"
-)
-_LINE = re.compile(r"([^\n\r\f\u2028\u2029]*)(?:\r\n|[\n\r\f\u2028\u2029]|$)")
-_WORD_CHARACTER = re.compile(r"[^\W_]")
-_MARKDOWN_HEADING = re.compile(r"#{1,6}\s")
-_UNDERLINE = re.compile(r"([=\-~^*\"])\1{2,}")
-_FIELD = re.compile(r"[^\W\d][\w'/&()\- ]{0,30}:\s")
-_OPEN_ENDING = re.compile(r"(?:,|\b(?:the|a|an|of|to|in|for|by|with|not|that|under|section|clause)|\w (?:and|or))$")
-_CLOSERS = "\"'”’)]*_`"
-_WRAP_WIDTHS = range(25, 161)
-_USUAL_WRAP_WIDTHS = range(60, 101)
-
-
-class Span(NamedTuple):
-    """Code points into a document's text."""
-
-    start: int
-    end: int
+MAX_HEADING_CHARACTERS = 150
+# Headings marked up as such take the levels from 1, and those told by their looks come below them.
+FIRST_GUESSED_LEVEL = 10
+_QUESTION_LEVEL = 20
+_ENACTING_WORDS = re.compile(r"\b(?:parties|it is)\b.*\bagreed?\b.*\bfollow", re.IGNORECASE | re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,111 +22,67 @@ class Block:
     kind: Kind
     group: int
     """Blocks with no blank line between them share a group."""
-    list_style: tuple[int, str] | None
-    """An item's indent and type of marker, which its siblings share."""
-
-
-class _Line(NamedTuple):
-    text: str
-    span: Span
     indent: int
-
-    @property
-    def width(self) -> int:
-        return self.indent + len(self.text)
+    level: int = 0
+    """Of a heading. It ends every section of its own level or a higher one."""
 
 
 def split_blocks(text: str) -> list[Block]:
     """Every line with a letter or digit lands in one block. Hard-wrapped lines are joined."""
-    runs = []
-    groups = (list(lines) for filled, lines in groupby(_lines(text), lambda line: bool(line.text)) if filled)
-    for group, lines in enumerate(groups):
-        runs += [(group, run, underlined) for run, underlined in _unwrap(lines)]
-    blocks = []
-    for index, (group, run, underlined) in enumerate(runs):
-        following = runs[index + 1][1] if index + 1 < len(runs) else None
-        first, marker = run[0], MARKER.match(run[0].text)
-        kind: Kind = "item" if marker else "paragraph"
-        if first.text.startswith("|"):
-            kind = "row"
-        elif len(run) == 1 and (underlined or _is_heading(first.text, following)):
-            kind = "heading"
-        style = (first.indent, str(marker.lastgroup)) if marker and kind == "item" else None
-        blocks.append(Block(Span(first.span.start, run[-1].span.end), kind, group, style))
+    runs = split_runs(text)
+    underlines: dict[str, int] = {}
+    blocks: list[Block] = []
+    for run, following in zip_longest(runs, runs[1:]):
+        first, level = run.lines[0], 0
+        if first.role == "prose" and len(run.lines) == 1:
+            if hashes := MARKDOWN_HEADING.match(first.text):
+                level = len(hashes.group(1))
+            elif run.underline:
+                level = underlines.setdefault(run.underline, len(underlines) + 1)
+            elif following and not (blocks and _carries_on(text, blocks[-1], run)):
+                level = _guessed_level(first.text, following)
+        kind: Kind = "heading" if level else "item" if MARKER.match(first.text) else "paragraph"
+        span = Span(first.span.start, run.lines[-1].span.end)
+        blocks.append(Block(span, "row" if first.role == "row" else kind, run.group, first.indent, level))
     return blocks
 
 
-def last_mark(text: str) -> str:
-    """The last character, looking past closing quotes, brackets and emphasis."""
-    return text.rstrip(_CLOSERS)[-1:]
+def numbered_level(name: str) -> int:
+    """Of a heading such as "2. Rent" or "2.1 Late payment"; 0 where it has no number."""
+    marker = MARKER.match(name)
+    return FIRST_GUESSED_LEVEL + len(re.findall(r"\d+", marker.group())) if marker and marker["number"] else 0
 
 
-def _lines(text: str) -> Iterator[_Line]:
-    for match in _LINE.finditer(text):
-        raw = match.group(1)
-        content = raw.strip()
-        indent = len(raw) - len(raw.lstrip())
-        yield _Line(content, Span(match.start() + indent, match.start() + indent + len(content)), indent)
+def introduces(sentence: str) -> bool:
+    """Whether a list hangs on it. "The parties agree as follows:" adds nothing to the clauses after it."""
+    return last_mark(sentence) in (":", "—", "-") and not _ENACTING_WORDS.search(sentence[-80:])
 
 
-def _unwrap(lines: list[_Line]) -> Iterator[tuple[list[_Line], bool]]:
-    """Runs of lines that belong together, each with whether a rule underlines it."""
-    widths = [line.width for line, following in pairwise(lines) if _stops_mid_sentence(line, following)]
-    wrap_width = max((width for width in widths if width in _WRAP_WIDTHS), default=None)
-    run: list[_Line] = []
-    for line in lines:
-        has_words = bool(_WORD_CHARACTER.search(line.text))
-        if run and not (has_words and _continues(run[-1], line, wrap_width)):
-            yield run, bool(_UNDERLINE.fullmatch(line.text))
-            run = []
-        if has_words:
-            run.append(line)
-    if run:
-        yield run, False
-
-
-def _continues(line: _Line, following: _Line, wrap_width: int | None) -> bool:
-    if _stops_mid_sentence(line, following):
-        return True
-    if wrap_width is None or _stands_alone(line) or _stands_alone(following) or MARKER.match(following.text):
+def _carries_on(text: str, previous: Block, run: Run) -> bool:
+    """The answer below a question, and a list's next entry, look like headings but are not."""
+    before = text[slice(*previous.span)]
+    ending = last_mark(before)
+    if last_mark(run.lines[0].text) == "?":
         return False
-    next_word = following.text.split(maxsplit=1)[0]
-    is_full = line.width + 1 + len(next_word) > wrap_width and line.width <= wrap_width + 15
-    return is_full and not _FIELD.match(following.text)
+    if previous.kind == "heading":
+        return ending == "?"
+    is_adjacent = previous.group == run.group
+    return introduces(before) or (is_adjacent and (ending.isalpha() or ending in ";,"))
 
 
-def _stops_mid_sentence(line: _Line, following: _Line) -> bool:
-    if _stands_alone(line) or _stands_alone(following) or last_mark(line.text) in ".!?:":
-        return False
-    ends_open = bool(_OPEN_ENDING.search(line.text[-12:]))
-    if marker := MARKER.match(following.text):
-        # "... under section / 7. This requirement ..." wraps before a number; it starts no list.
-        return ends_open and marker.lastgroup == "number" and not line.text.endswith(",")
-    if following.text[0].islower():
-        return line.width >= _WRAP_WIDTHS.start and not (_FIELD.match(line.text) and _FIELD.match(following.text))
-    if _FIELD.match(following.text):
-        return False
-    hangs = following.indent > line.indent and bool(MARKER.match(line.text)) and line.width >= 50
-    return hangs or (ends_open and line.width >= _WRAP_WIDTHS.start) or line.width in _USUAL_WRAP_WIDTHS
-
-
-def _stands_alone(line: _Line) -> bool:
-    return line.text.startswith(("|", "```")) or bool(_MARKDOWN_HEADING.match(line.text))
-
-
-def _is_heading(text: str, following: list[_Line] | None) -> bool:
-    if _MARKDOWN_HEADING.match(text):
-        return True
-    if following is None or len(text) > 150:
-        return False
+def _guessed_level(text: str, following: Run) -> int:
+    if len(text) > MAX_HEADING_CHARACTERS:
+        return 0
     if last_mark(text) == "?":  # A FAQ's question heads its answer.
-        return True
+        return _QUESTION_LEVEL
     marker = MARKER.match(text)
     name = text[marker.end() :].strip() if marker else text.strip("*_")
-    if marker and marker.lastgroup != "number" and not name.isupper():
-        return False
+    if marker and (marker["bullet"] or not (marker["number"] or name.isupper())):
+        return 0
     words = len(name.split())
     is_label = words <= 9 and last_mark(name).isalnum() and not re.search(r"[:;] ", name)
     is_numbered_label = marker is not None and words <= 4 and (name.istitle() or name.isupper())
-    introduces_prose = len(following) > 1 or last_mark(following[0].text) in ".:;?!"
-    return name[:1].isupper() and (is_label or is_numbered_label) and (introduces_prose or name.isupper())
+    introduces_prose = len(following.lines) > 1 or last_mark(following.lines[0].text) in ".:;?!"
+    if name[:1].isupper() and (is_label or is_numbered_label) and (introduces_prose or name.isupper()):
+        return numbered_level(text) or FIRST_GUESSED_LEVEL + 1
+    return 0

@@ -7,6 +7,7 @@ from polarqa.documents.language import foreign_language
 from polarqa.errors import DocumentError
 
 MAX_DOCUMENT_CHARACTERS = 20_000_000
+UNNAMED = "text"
 
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -15,7 +16,7 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 @dataclass(frozen=True)
 class Document:
     text: str
-    name: str = ""
+    name: str = UNNAMED
     """What results call it. It never affects an answer."""
     title: str = ""
     """What it is about. The reader sees this with every passage."""

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
-from polarqa.documents.document import MAX_DOCUMENT_CHARACTERS, Document
+from polarqa.documents.document import MAX_DOCUMENT_CHARACTERS, UNNAMED, Document
 from polarqa.errors import DocumentError
 
 Source = str | os.PathLike[str] | Document
@@ -15,7 +15,6 @@ Sources = Source | Iterable[Source]
 
 MAX_FILE_BYTES = 2 * MAX_DOCUMENT_CHARACTERS
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown", ".rst"}
 _OTHER_FORMATS = {".pdf", ".doc", ".docx", ".odt", ".rtf", ".htm", ".html", ".epub", ".xls", ".xlsx", ".ppt", ".pptx"}
 
@@ -38,7 +37,8 @@ def collect(sources: Sources | Collection) -> Collection:
     for number, source in enumerate(listed, 1):
         if isinstance(source, str | Document):
             given = Document(source) if isinstance(source, str) else source
-            found.append(replace(given, name=given.name or (f"text {number}" if len(listed) > 1 else "text")))
+            needs_number = given.name == UNNAMED and len(listed) > 1
+            found.append(replace(given, name=f"{UNNAMED} {number}") if needs_number else given)
         elif isinstance(source, os.PathLike):
             found += _files(Path(source), collection.problems)
         else:
@@ -75,10 +75,10 @@ def read_bytes(content: bytes, name: str) -> Document:
 
 def decode(content: bytes, name: str) -> str:
     """Line ends become "\\n", as in Python's text files, so offsets are the same however a file was saved."""
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
-        raise DocumentError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.")
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise DocumentError(f"{name} is not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _files(path: Path, problems: list[str]) -> list[Path]:

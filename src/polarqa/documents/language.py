@@ -9,7 +9,7 @@ _MIN_ENGLISH_PERCENT = 5
 # The detector rejects control characters, and takes figures and markup for evidence.
 _NOT_PROSE = re.compile(r"[^\w']+|[\d_]+")
 _LATIN = re.compile("[A-Za-z]")
-_OTHER_SCRIPT = re.compile("[\u0370-\U0010ffff]")
+_OTHER_SCRIPT = re.compile("[\u00c0-\U0010ffff]")  # From "À", to take in text decoded by the wrong table.
 _ENGLISH_WORDS = re.compile(r"\b(?:the|and|that|with|this|does|are|you|from|have|which|there|can|not|any)\b", re.I)
 
 

@@ -5,21 +5,23 @@ from collections.abc import Iterator
 
 from sentencex import get_sentence_boundaries
 
-from polarqa.documents.blocks import MARKER, Span
 from polarqa.documents.document import whole_characters
+from polarqa.documents.lines import LINE_BORDERS, MARKER, Span
 
 MAX_SENTENCE_CHARACTERS = 1200
 
+_STRETCH_CHARACTERS = 10_000
 _WHITESPACE = re.compile(r"\s")
-# The splitter keeps a quotation whole, so one stray quote would swallow the sentences after it.
-_QUOTES = str.maketrans('"“”', "   ")
+# The splitter keeps a quotation or bracket whole, so a stray one would swallow the sentences after it.
+_QUOTES = re.compile(r"""["“”`]|(?<!\w)['‘’]|['’](?!\w)|(?<=[:;])[()]""")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 _TRAILING_NUMBER = re.compile(r"[:;] \(?\d{1,2}\.$")
 
 
 def split_sentences(text: str, block: Span) -> list[Span]:
     """Spans that cover the block's text in order. A very long sentence is cut at its clauses."""
-    flat = _WHITESPACE.sub(" ", whole_characters(text[block.start : block.end]))
+    flat = LINE_BORDERS.sub(lambda border: " " * len(border.group()), text[block.start : block.end])
+    flat = _WHITESPACE.sub(" ", whole_characters(flat))
     sentences = []
     start = 0
     for end in _sentence_ends(flat):
@@ -34,20 +36,34 @@ def split_sentences(text: str, block: Span) -> list[Span]:
 
 def _sentence_ends(flat: str) -> list[int]:
     ends: list[int] = []
-    for boundary in get_sentence_boundaries("en", flat.translate(_QUOTES)):
-        piece = boundary["text"].rstrip()
-        end = boundary["start_index"] + len(piece)
+    for start, piece in _pieces(_QUOTES.sub(" ", flat)):
+        end = start + len(piece)
         if MARKER.fullmatch(piece.lstrip()) and end < len(flat):
             continue  # "2." opens the next sentence.
         if _TRAILING_NUMBER.search(piece[-8:]):
-            end = boundary["start_index"] + piece.rindex(" ")
-        while flat[end : end + 1] in ('"', "”"):
+            end = start + piece.rindex(" ")
+        while flat[end : end + 1] in ('"', "”", "'", "’", "`"):
             end += 1
         if ends and not _LETTERS.search(piece):
             ends[-1] = end  # Reference marks and leaders close the sentence before them.
         else:
             ends.append(end)
     return [*ends[:-1], len(flat)]
+
+
+def _pieces(flat: str) -> Iterator[tuple[int, str]]:
+    """The splitter's sentences, a stretch at a time, because its time grows with the square of the length."""
+    start = 0
+    while start < len(flat):
+        end = start + _STRETCH_CHARACTERS
+        boundaries = get_sentence_boundaries("en", flat[start:end])
+        if end < len(flat):
+            if len(boundaries) > 1:
+                end = start + boundaries.pop()["start_index"]
+            else:
+                boundaries = []  # One sentence fills the stretch, and runs on into the next.
+        yield from ((start + boundary["start_index"], boundary["text"].rstrip()) for boundary in boundaries)
+        start = end
 
 
 def _cut_to_size(flat: str, start: int, end: int) -> Iterator[tuple[int, int]]:

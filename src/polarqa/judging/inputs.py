@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from polarqa.documents.document import whole_characters
+from polarqa.documents.lines import LINE_BORDERS
 
 _START, _SEPARATOR = 1, 2
 _PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00ad": "", "\u200b": "", "\ufeff": ""})
@@ -42,7 +43,8 @@ def reply_passage(question: str, reply: str, context: str = "") -> Passage:
 
 def normalise(text: str) -> str:
     """One spelling for texts that differ in spacing, quote style, Unicode form or shouting."""
-    text = " ".join(unicodedata.normalize("NFKC", whole_characters(text)).translate(_PLAIN_MARKS).split())
+    text = LINE_BORDERS.sub(" ", whole_characters(text))
+    text = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).split())
     is_shouted = len(text) > 20 and 2 * sum(map(str.isupper, text)) > len(text)
     return text.capitalize() if is_shouted else text
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from polarqa.documents.document import Document
-from polarqa.documents.windows import Sentence
+from polarqa.documents.outline import Sentence
 from polarqa.judging.judge import Floats, softmax
 from polarqa.labels import MIXED, REASONS, STANCES, UNKNOWN, Reason
 from polarqa.reading.verdicts import Reading
@@ -69,7 +69,7 @@ def _reason(strength: Floats) -> Reason | None:
 
 
 def _evidence(document: Document, finding: Finding) -> Evidence:
-    text, (start, end), lead_in = document.text, finding.sentence.span, finding.sentence.lead_in
+    text, (start, end) = document.text, finding.sentence.span
     return Evidence(
         text=text[start:end],
         start=start,
@@ -80,5 +80,5 @@ def _evidence(document: Document, finding: Finding) -> Evidence:
         score=round(finding.score, 4),
         strength="weak" if finding.reason else "strong",
         reason=finding.reason,
-        lead_in=text[slice(*lead_in)] if lead_in else None,
+        lead_in=" ".join(text[slice(*span)] for span in finding.sentence.lead_ins) or None,
     )

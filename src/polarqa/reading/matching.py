@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from polarqa.documents.windows import Sentence, Window
+from polarqa.documents.outline import Sentence
+from polarqa.documents.windows import Window
 from polarqa.judging.inputs import normalise
 from polarqa.judging.judge import Floats
 

@@ -1,6 +1,6 @@
 """Sets the deciding sentences of distant windows side by side, so that the judge can weigh a rule and its exception."""
 
-from polarqa.documents.windows import Sentence
+from polarqa.documents.outline import Sentence
 from polarqa.judging.inputs import Passage
 from polarqa.labels import MIXED, NO, YES
 from polarqa.reading.evidence import findings
@@ -24,7 +24,7 @@ def _deciding_sentences(reading: Reading) -> list[Sentence]:
     kept = {sentence for sentence in sentences if sentence.is_heading}
     for stance in (YES, NO) if reading.leaning == MIXED else (reading.leaning,):
         best = findings(reading, stance)[0]
-        kept.update(other for other in sentences if other.span in (best.sentence.span, best.sentence.lead_in))
+        kept.update(other for other in sentences if other.span in (best.sentence.span, *best.sentence.lead_ins))
         if best.reason == "missing_coref":
             kept.add(sentences[max(sentences.index(best.sentence) - 1, 0)])
     return [sentence for sentence in sentences if sentence in kept]

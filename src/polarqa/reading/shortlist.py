@@ -8,7 +8,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from polarqa.documents.document import Document
-from polarqa.documents.windows import Sentence, Window, split_windows
+from polarqa.documents.outline import Sentence
+from polarqa.documents.windows import Window, split_windows
 from polarqa.judging.inputs import normalise_question
 from polarqa.judging.judge import Floats
 from polarqa.reading.matching import WordIndex
@@ -65,7 +66,7 @@ def _excerpt(window: Window, index: WordIndex, scores: Floats) -> list[int]:
         return index.tokens[index.places[part]]
 
     best = max(window.sentences, key=lambda sentence: (not sentence.is_heading, promise(sentence)))
-    kept = {best, *(sentence for sentence in window.sentences if sentence.is_heading or sentence.span == best.lead_in)}
+    kept = {best, *(sentence for sentence in window.sentences if sentence.is_heading or sentence.span in best.lead_ins)}
     size = sum(len(tokens(sentence)) for sentence in kept)
     for sentence in sorted(window.sentences, key=promise, reverse=True):
         if sentence not in kept and size + len(tokens(sentence)) <= _EXCERPT_TOKENS:

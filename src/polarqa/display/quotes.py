@@ -77,7 +77,8 @@ def quotes(answer: DocumentAnswer, text: str) -> list[Quote]:
 
 
 def _quote(text: str, paragraph: Span, evidence: list[Evidence]) -> Quote:
-    pieces, position = [], paragraph.start
+    pieces: list[Piece] = []
+    position = paragraph.start
     for start, end in sorted({(span.start, span.end) for span in evidence}):
         pieces.append(Piece(_shortened(text[position:start], keep_start=bool(pieces), keep_end=True)))
         pieces.append(Piece(printable(text[start:end]), tuple(span for span in evidence if span.start == start)))

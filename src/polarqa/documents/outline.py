@@ -42,7 +42,7 @@ def paragraphs(text: str, blocks: list[Block], title: str) -> Iterator[list[Sent
         lead_ins = lists.enter(block, spans[-1])
         sentences = []
         for span in spans:
-            level = block.level or (_run_in_level(text[slice(*span)]) if spans[1:] and span == spans[0] else 0)
+            level = block.level or (_run_in_level(text[slice(*span)]) if len(spans) > 1 and span == spans[0] else 0)
             if level:
                 headings = {outer: name for outer, name in headings.items() if outer < level}
             section = ": ".join(list(headings.values())[-_MAX_ANCESTORS:])

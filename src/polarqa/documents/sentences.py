@@ -10,7 +10,6 @@ from polarqa.documents.lines import LINE_BORDERS, MARKER, Span
 
 MAX_SENTENCE_CHARACTERS = 1200
 
-_STRETCH_CHARACTERS = 10_000
 _WHITESPACE = re.compile(r"\s")
 # The splitter keeps a quotation or bracket whole, so a stray one would swallow the sentences after it.
 _QUOTES = re.compile(r"""["“”`]|(?<!\w)['‘’]|['’](?!\w)|(?<=[:;])[()]""")
@@ -36,7 +35,8 @@ def split_sentences(text: str, block: Span) -> list[Span]:
 
 def _sentence_ends(flat: str) -> list[int]:
     ends: list[int] = []
-    for start, piece in _pieces(_QUOTES.sub(" ", flat)):
+    for boundary in get_sentence_boundaries("en", _QUOTES.sub(" ", flat)):
+        start, piece = boundary["start_index"], boundary["text"].rstrip()
         end = start + len(piece)
         if MARKER.fullmatch(piece.lstrip()) and end < len(flat):
             continue  # "2." opens the next sentence.
@@ -49,21 +49,6 @@ def _sentence_ends(flat: str) -> list[int]:
         else:
             ends.append(end)
     return [*ends[:-1], len(flat)]
-
-
-def _pieces(flat: str) -> Iterator[tuple[int, str]]:
-    """The splitter's sentences, a stretch at a time, because its time grows with the square of the length."""
-    start = 0
-    while start < len(flat):
-        end = start + _STRETCH_CHARACTERS
-        boundaries = get_sentence_boundaries("en", flat[start:end])
-        if end < len(flat):
-            if len(boundaries) > 1:
-                end = start + boundaries.pop()["start_index"]
-            else:
-                boundaries = []  # One sentence fills the stretch, and runs on into the next.
-        yield from ((start + boundary["start_index"], boundary["text"].rstrip()) for boundary in boundaries)
-        start = end
 
 
 def _cut_to_size(flat: str, start: int, end: int) -> Iterator[tuple[int, int]]:

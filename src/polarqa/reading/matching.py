@@ -26,7 +26,7 @@ class WordIndex:
 
     def __init__(self, text: str, windows: list[Window], tokenizer: Tokenizer) -> None:
         parts: dict[Sentence | str, int] = {}
-        members = [[parts.setdefault(part, len(parts)) for part in (w.heading, *w.sentences)] for w in windows]
+        members = [[parts.setdefault(part, len(parts)) for part in _parts(window)] for window in windows]
         texts = [normalise(part if isinstance(part, str) else text[slice(*part.span)]) for part in parts]
         self.windows = windows
         self.places = parts
@@ -55,6 +55,10 @@ class WordIndex:
         window_scores /= np.maximum(self._window_sizes / _USUAL_WINDOW_TOKENS, 1) ** 0.2
         best_parts = np.maximum.reduceat(part_scores[self._members], self._window_starts)
         return window_scores + _BEST_SENTENCE_SHARE * best_parts, part_scores
+
+
+def _parts(window: Window) -> list[Sentence | str]:
+    return [window.heading, *window.sentences]
 
 
 def _flatten(lists: list[list[int]]) -> tuple[NDArray[np.int32], NDArray[np.int64]]:

@@ -79,7 +79,7 @@ class Reader:
                 raise TypeError("ask_many takes (question, documents) pairs, or questions and then documents.")
             check_question(tasks[-1][0])
         with ThreadPoolExecutor(self.concurrency) as threads:
-            return list(threads.map(lambda task: self._answer(*task, thorough, None), tasks))
+            return list(threads.map(lambda task: self._answer(task[0], task[1], thorough, None), tasks))
 
     def _answer(self, question: str, collection: Collection, thorough: bool, progress: Progress | None) -> Answer:
         def read(document: Document) -> DocumentAnswer:

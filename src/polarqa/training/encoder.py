@@ -84,7 +84,7 @@ class Layer(nn.Module):
     def _table_by_head(self, linear: nn.Linear, table: Tensor, rows: Tensor) -> Tensor:
         """Training projects only the rows in use. An engine projects the whole table, once, when it compiles."""
         projected: Tensor = linear(table[rows] if self.training else table)
-        by_head = projected.unflatten(1, (self.heads, -1)).transpose(0, 1)
+        by_head = torch.unflatten(projected, 1, (self.heads, -1)).transpose(0, 1)
         return by_head if self.training else by_head.index_select(1, rows)
 
 

@@ -41,18 +41,19 @@ class Mixture:
         written = self._sources.passages.training
         mixed = [from_evidence_row(row) for row in self._everyday + written if row["verdict"] == "mixed"]
         passages = [
-            *sample(self._short_boolq, 2400, random),
-            *sample(self._long_boolq, 450, random),
-            *map(from_evidence_row, sample(self._labelled, 1500, random) + sample(self._everyday, 1700, random)),
-            *map(from_evidence_row, written + sample(written, 900, random)),
+            *sample(self._short_boolq, 2900, random),
+            *sample(self._long_boolq, 550, random),
+            *map(from_evidence_row, sample(self._labelled, 1200, random) + sample(self._everyday, 1000, random)),
+            *map(from_evidence_row, written + sample(written, 500, random)),
+            *mixed,
             *map(augment.evidence_alone, mixed),
-            *negatives.lookalikes(self._short_boolq, 500, random),
-            *self._hard_cases(self._everyday + written, 170, random),
-            *self._article_windows(250, random),
+            *negatives.lookalikes(self._short_boolq, 400, random),
+            *self._hard_cases(self._everyday + written, 120, random),
+            *self._article_windows(220, random),
         ]
         documents = self._sources.documents.training
         windows = [example for row in documents for example in document_windows(row, self._shortlister, random)]
-        return self._as_windows(passages, random) + windows + self._replies(1500, 700, 150, random)
+        return self._as_windows(passages, random) + windows + self._replies(1200, 400, 100, random)
 
     def _as_windows(self, examples: list[Example], random: Random) -> list[Example]:
         return [augment.as_window(example, examples, random) for example in examples]

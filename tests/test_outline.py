@@ -43,6 +43,11 @@ def test_lead_ins(text, words, lead_ins):
         ("# Plans\n## Free\n### Support\nNone.\n## Pro\n### Support\nHere.", "Plans", "Pro: Support"),
         ("Plans\n=====\n\nFree\n----\n\nNone.\n\nPro\n---\n\nHere.", "Plans", "Pro"),
         ("Are pets allowed?\nNo\nIs parking free?\nHere\nIs it open?\nYes", "", "Is parking free?"),
+        (
+            "Files\n=====\n\n.. function:: load(path)\n\n   Reads.\n\n.. function:: save(path)\n\n   Here.",
+            "Files",
+            "save",
+        ),
         ("# Set-up\n## Windows\n```sh\n# remove it\n```\nHere.", "Set-up", "Windows"),
         ("---\ndraft: false\n---\n# Kettle\nHere.", "", "Kettle"),
         ("LEASE\n\n1. Rent\n\nIt is due.\n\n2. Use of the Flat. Here.", "LEASE", "2. Use of the Flat"),

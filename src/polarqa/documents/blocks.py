@@ -12,7 +12,9 @@ Kind = Literal["heading", "paragraph", "item", "row"]
 MAX_HEADING_CHARACTERS = 150
 # Headings marked up as such take the levels from 1, and those told by their looks come below them.
 FIRST_GUESSED_LEVEL = 10
-_QUESTION_LEVEL = 20
+_DEFINITION_LEVEL, _QUESTION_LEVEL = 15, 20
+# In reStructuredText the paragraphs below such a line describe it without naming it again.
+_DEFINITION = re.compile(r"\.\. (?:\w+:)?(?:function|class|\w*method|attribute|data|exception|decorator):: ")
 _ENACTING_WORDS = re.compile(r"\b(?:parties|it is)\b.*\bagreed?\b.*\bfollow", re.IGNORECASE | re.DOTALL)
 
 
@@ -34,7 +36,9 @@ def split_blocks(text: str) -> list[Block]:
     blocks: list[Block] = []
     for run, following in zip_longest(runs, runs[1:]):
         first, level = run.lines[0], 0
-        if first.role == "prose" and len(run.lines) == 1:
+        if _DEFINITION.match(first.text):
+            level = _DEFINITION_LEVEL + bool(first.indent)
+        elif first.role == "prose" and len(run.lines) == 1:
             if hashes := MARKDOWN_HEADING.match(first.text):
                 level = len(hashes.group(1))
             elif run.underline:

@@ -10,6 +10,7 @@ from polarqa.documents.lines import MARKER, Span, last_mark
 from polarqa.documents.sentences import MAX_SENTENCE_CHARACTERS, split_sentences
 
 _MAX_ANCESTORS = 3
+_DEFINITION_MARKUP = re.compile(r"^\.\. [\w:]+:: ([^(]*).*", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,7 @@ def paragraphs(text: str, blocks: list[Block], title: str) -> Iterator[list[Sent
 
 
 def _name(text: str, heading: Span) -> str:
-    return text[slice(*heading)].strip("#*_. ")[:MAX_HEADING_CHARACTERS]
+    return _DEFINITION_MARKUP.sub(r"\1", text[slice(*heading)]).strip("#*_. ")[:MAX_HEADING_CHARACTERS]
 
 
 def _run_in_level(sentence: str) -> int:

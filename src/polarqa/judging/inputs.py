@@ -1,5 +1,6 @@
 """What the judge reads, built the same way for training and for answering."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from polarqa.documents.document import whole_characters
 from polarqa.documents.lines import LINE_BORDERS
 
 _START, _SEPARATOR = 1, 2
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00ad": "", "\u200b": "", "\ufeff": ""})
 
 
@@ -43,7 +45,7 @@ def reply_passage(question: str, reply: str, context: str = "") -> Passage:
 
 def normalise(text: str) -> str:
     """One spelling for texts that differ in spacing, quote style, Unicode form or shouting."""
-    text = LINE_BORDERS.sub(" ", whole_characters(text))
+    text = LINE_BORDERS.sub(" ", _COLOUR_CODE.sub("", whole_characters(text)))
     text = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).split())
     is_shouted = len(text) > 20 and 2 * sum(map(str.isupper, text)) > len(text)
     return text.capitalize() if is_shouted else text

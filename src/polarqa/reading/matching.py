@@ -1,10 +1,10 @@
 """The cheapest stage: how well each sentence and window matches a question's words, near synonyms included."""
 
-from itertools import chain
+from itertools import chain, groupby
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from polarqa.documents.outline import Sentence
 from polarqa.documents.windows import Window
@@ -18,7 +18,7 @@ _DIGITS = range(1014, 1024)
 _PUNCTUATION = range(999, 1037)
 _UNRELATED_SIMILARITY = 0.15
 _BEST_SENTENCE_SHARE = 0.5
-_USUAL_WINDOW_TOKENS = 100
+_SHORT_WINDOW_TOKENS = 30
 
 
 class WordIndex:
@@ -38,23 +38,34 @@ class WordIndex:
         sizes = np.diff(self._part_starts, append=len(flat))
         self._window_sizes = np.add.reduceat(sizes[self._members], self._window_starts)
 
-    def match(self, question: list[int], word_vectors: Floats) -> tuple[Floats, Floats]:
+    def match(self, question: Encoding, word_vectors: Floats) -> tuple[Floats, Floats]:
         """A score for each window, and one for each sentence and heading."""
         window_scores, part_scores = np.zeros(len(self.windows)), np.zeros(len(self.tokens))
         vocabulary = word_vectors[self._vocabulary]
-        for token in dict.fromkeys(question):
-            # Not a matrix product, whose BLAS threads would spin against the engine's.
-            similarity = np.einsum("wd,d->w", vocabulary, word_vectors[token])
-            closeness = ((similarity - _UNRELATED_SIMILARITY) / (1 - _UNRELATED_SIMILARITY)).clip(0)
-            in_parts = np.maximum.reduceat(closeness[self._words], self._part_starts)
+        for word in _words(question):
+            pieces = np.array([self._closest_in_parts(vocabulary, word_vectors[token]) for token in word])
+            # One piece of a rare word ("##table" of "mutable") says little without the others.
+            in_parts = (pieces.mean(0) + pieces.min(0)) / 2
             in_windows = np.maximum.reduceat(in_parts[self._members], self._window_starts)
             holders = np.sum(in_windows**2)
-            weight = _informativeness(token) * np.log((len(self.windows) + 1) / (holders + 0.5))
+            weight = max(map(_informativeness, word)) * np.log((len(self.windows) + 1) / (holders + 0.5))
             window_scores += weight * in_windows
             part_scores += weight * in_parts
-        window_scores /= np.maximum(self._window_sizes / _USUAL_WINDOW_TOKENS, 1) ** 0.2
+        window_scores /= np.maximum(self._window_sizes / _SHORT_WINDOW_TOKENS, 1) ** 0.3
         best_parts = np.maximum.reduceat(part_scores[self._members], self._window_starts)
         return window_scores + _BEST_SENTENCE_SHARE * best_parts, part_scores
+
+    def _closest_in_parts(self, vocabulary: Floats, vector: Floats) -> Floats:
+        # Not a matrix product, whose BLAS threads would spin against the engine's.
+        similarity = np.einsum("wd,d->w", vocabulary, vector)
+        closeness = ((similarity - _UNRELATED_SIMILARITY) / (1 - _UNRELATED_SIMILARITY)).clip(0)
+        return np.maximum.reduceat(closeness[self._words], self._part_starts)
+
+
+def _words(question: Encoding) -> list[tuple[int, ...]]:
+    """Each different word's tokens."""
+    pieces = groupby(zip(question.word_ids, question.ids, strict=True), lambda piece: piece[0])
+    return list(dict.fromkeys(tuple(token for _, token in word) for _, word in pieces))
 
 
 def _parts(window: Window) -> list[Sentence | str]:

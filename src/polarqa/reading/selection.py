@@ -1,14 +1,13 @@
 """Picks the few windows worth judging: word matching shortlists them, and a small ranker orders the shortlist."""
 
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from polarqa.documents.document import Document
 from polarqa.documents.windows import Window
-from polarqa.reading.shortlist import SHORTLIST, Shortlister
+from polarqa.reading.shortlist import Shortlister
 from polarqa.runtime.build import WORD_VECTORS, built
 from polarqa.runtime.checkpoints import TOKENIZER
 from polarqa.runtime.engine import Engine
@@ -34,7 +33,7 @@ class Selector:
 
     def rank(self, question: str, document: Document, everything: bool = False) -> list[Candidate]:
         """The windows that best match the question's words, or all of them, most relevant first."""
-        matches = list(islice(self._shortlister.matches(question, document), None if everything else SHORTLIST))
+        matches = self._shortlister.matches(question, document, everything)
         if len(matches) == 1:
             return [Candidate(matches[0].window, 0.0)]
         inputs = ({"tokens": np.array(match.tokens), "segments": np.array(match.segments)} for match in matches)

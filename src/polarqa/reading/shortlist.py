@@ -1,6 +1,5 @@
 """The windows that match a question's words best, in the form that the ranker reads."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -14,8 +13,7 @@ from polarqa.judging.inputs import normalise_question
 from polarqa.judging.judge import Floats
 from polarqa.reading.matching import WordIndex
 
-SHORTLIST = 12
-
+_SHORTEST_LIST, _LONGEST_LIST, _LISTED_SHARE = 12, 32, 1 / 4
 _EXCERPT_TOKENS = 90
 _MAX_QUESTION_TOKENS, _MAX_TEXT_TOKENS = 100, 300
 _START, _SEPARATOR = 101, 102
@@ -34,20 +32,23 @@ class Shortlister:
         self._tokenizer, self._word_vectors = tokenizer, word_vectors
         self._indexes: WeakKeyDictionary[Document, WordIndex] = WeakKeyDictionary()
 
-    def matches(self, question: str, document: Document) -> Iterator[Match]:
-        """Every window, best first. Copies of one are left out, so that they cannot crowd out a different one."""
+    def matches(self, question: str, document: Document, everything: bool = False) -> list[Match]:
+        """Best first. Copies of a window are left out, so that they cannot crowd out a different one."""
         index = self._index(document)
-        asked = self._tokenizer.encode(normalise_question(question)).ids
+        limit = min(max(int(len(index.windows) * _LISTED_SHARE), _SHORTEST_LIST), _LONGEST_LIST)
+        asked = self._tokenizer.encode(normalise_question(question))
         window_scores, part_scores = index.match(asked, self._word_vectors)
         window_scores[0] = np.inf  # An opening often sums the document up in other words.
-        first = [_START, *asked[:_MAX_QUESTION_TOKENS], _SEPARATOR]
-        seen = set()
+        first = [_START, *asked.ids[:_MAX_QUESTION_TOKENS], _SEPARATOR]
+        matches: dict[tuple[str, ...], Match] = {}
         for place in np.argsort(-window_scores, kind="stable"):
             window = index.windows[place]
-            if (content := (window.heading, *window.texts(document.text))) not in seen:
-                seen.add(content)
+            if (content := (window.heading, *window.texts(document.text))) not in matches:
                 second = [*_excerpt(window, index, part_scores)[:_MAX_TEXT_TOKENS], _SEPARATOR]
-                yield Match(window, first + second, [0] * len(first) + [1] * len(second))
+                matches[content] = Match(window, first + second, [0] * len(first) + [1] * len(second))
+            if len(matches) == limit and not everything:
+                break
+        return list(matches.values())
 
     def _index(self, document: Document) -> WordIndex:
         if (index := self._indexes.get(document)) is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import pairwise
 from random import Random
 
 import torch
@@ -13,7 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from polarqa.documents.document import Document
 from polarqa.documents.windows import Window
 from polarqa.evaluation.datasets import Row
-from polarqa.reading.shortlist import SHORTLIST, Match, Shortlister
+from polarqa.reading.shortlist import Match, Shortlister
 from polarqa.training.examples import sample
 from polarqa.training.negatives import coverage, words
 from polarqa.training.networks import RankerNetwork
@@ -61,7 +61,7 @@ class RankingMixture:
 
     def _group(self, row: Row, answers: Callable[[Window], bool], others: int, random: Random) -> Group:
         document = Document(row["text"], title=row["title"])
-        matches = list(islice(self._shortlister.matches(row["question"], document), SHORTLIST))
+        matches = self._shortlister.matches(row["question"], document)
         rest = [match for match in matches if not answers(match.window)]
         # The better a window matches, the likelier it is to be drawn.
         drawn = sorted(range(len(rest)), key=lambda place: (place + 2) * random.random())[:others]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from random import Random
 
 from polarqa.documents.document import Document
@@ -15,7 +14,7 @@ from polarqa.training.examples import Example, distribution, mark_of
 
 
 def document_windows(row: Row, shortlister: Shortlister, random: Random) -> Iterator[Example]:
-    matches = islice(shortlister.matches(row["question"], Document(row["text"], title=row["title"])), 20)
+    matches = shortlister.matches(row["question"], Document(row["text"], title=row["title"]), everything=True)
     examples = [_example(row, match.window) for match in matches]
     yield from (example for example in examples if example.marks)
     # The first match is the document's opening, whatever the question.

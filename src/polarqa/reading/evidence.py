@@ -12,7 +12,7 @@ from polarqa.reading.verdicts import Reading
 from polarqa.results import Evidence
 
 MAX_SPANS_A_SIDE = 3
-_SHOWN_ABOVE = 0.35
+_SHOWN_ABOVE = 0.5
 _DISSENT_ABOVE = 0.3
 _HEADING_DISCOUNT = 0.3
 

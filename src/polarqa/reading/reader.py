@@ -14,7 +14,7 @@ from polarqa.labels import VERDICTS
 from polarqa.reading.agreement import overall
 from polarqa.reading.evidence import choose_evidence
 from polarqa.reading.second_look import side_by_side
-from polarqa.reading.selection import Candidate, Selector, worth_judging
+from polarqa.reading.selection import ALWAYS_JUDGED, Candidate, Selector, follow_ups
 from polarqa.reading.verdicts import Calibration, combine, in_dispute
 from polarqa.results import Answer, DocumentAnswer
 from polarqa.runtime.model import Model
@@ -22,6 +22,7 @@ from polarqa.runtime.model import Model
 Progress = Callable[[float], None]
 
 _WINDOWS_A_REPORT = 16
+_SETTLED_ABOVE = 0.75
 
 
 class Reader:
@@ -105,13 +106,19 @@ class Reader:
 def judge_windows(
     question: str, document: Document, selector: Selector, judge: Judge, thorough: bool, progress: Progress
 ) -> list[tuple[Candidate, Judgement]]:
+    def judged(candidates: list[Candidate]) -> list[tuple[Candidate, Judgement]]:
+        passages = [Passage(question, item.window.heading, item.window.texts(document.text)) for item in candidates]
+        return list(zip(candidates, judge.judge(passages), strict=True))
+
     ranked = selector.rank(question, document, everything=thorough)
-    candidates = ranked if thorough else worth_judging(ranked)
-    judgements = []
-    for start in range(0, len(candidates), _WINDOWS_A_REPORT):
-        windows = [candidate.window for candidate in candidates[start : start + _WINDOWS_A_REPORT]]
-        judgements += judge.judge(
-            [Passage(question, window.heading, window.texts(document.text)) for window in windows]
-        )
-        progress(len(windows) / len(candidates))
-    return list(zip(candidates, judgements, strict=True))
+    if thorough:
+        pairs = []
+        for start in range(0, len(ranked), _WINDOWS_A_REPORT):
+            pairs += judged(ranked[start : start + _WINDOWS_A_REPORT])
+            progress((len(pairs) - start) / len(ranked))
+        return pairs
+    pairs = judged(ranked[:ALWAYS_JUDGED])
+    is_settled = any(reading.say > _SETTLED_ABOVE for reading in Calibration().readings(pairs))
+    pairs += judged(follow_ups(ranked[ALWAYS_JUDGED:], document.text, is_settled))
+    progress(1)
+    return pairs

@@ -1,5 +1,6 @@
 """Picks the few windows worth judging: word matching shortlists them, and a small ranker orders the shortlist."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,8 +14,13 @@ from polarqa.runtime.checkpoints import TOKENIZER
 from polarqa.runtime.engine import Engine
 from polarqa.runtime.model import Model
 
-_ALWAYS_JUDGED, _MAX_JUDGED = 3, 5
-_CLOSE_RELEVANCE = 2.0
+ALWAYS_JUDGED = 2
+
+_MAX_FOLLOW_UPS = 4
+_CLOSE_GAP, _PLAUSIBLE_GAP = 2.5, 4.5
+_LIMITING_WORD = re.compile(
+    r"\b(?:not|no|never|cannot|except\w*|unless|only|exclud\w+|prohibit\w+|but|however|\w+n['’]t|non-\w+)\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,10 @@ class Selector:
         return [Candidate(matches[place].window, float(gaps[place])) for place in np.argsort(gaps, kind="stable")]
 
 
-def worth_judging(ranked: list[Candidate]) -> list[Candidate]:
-    """The first few, since an exception may rank well below its rule, and more where the ranker cannot choose."""
-    close = [other for other in ranked[_ALWAYS_JUDGED:_MAX_JUDGED] if other.relevance_gap < _CLOSE_RELEVANCE]
-    return ranked[:_ALWAYS_JUDGED] + close
+def follow_ups(rest: list[Candidate], text: str, is_settled: bool) -> list[Candidate]:
+    """Which to judge after the first few: more chances of an answer, or if there is one, of an exception to it."""
+    near = [other for other in rest[:_MAX_FOLLOW_UPS] if other.relevance_gap < _PLAUSIBLE_GAP]
+    if not is_settled:
+        return near
+    close = (other for other in near if other.relevance_gap < _CLOSE_GAP)
+    return [other for other in close if any(map(_LIMITING_WORD.search, other.window.texts(text)))]

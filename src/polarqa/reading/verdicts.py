@@ -25,8 +25,8 @@ class Calibration:
     """Added to `unknown` for each unit of relevance that a window lacks beside the document's best."""
     second_look: float = 0.7
     """The weight of reading disagreeing windows together."""
-    clash: float = 0.3
-    """How far one window's yes and another's no make `mixed` by themselves."""
+    clash: float = 2.0
+    """Added to that reading's `mixed` where one window is sure of yes and another of no."""
 
     def probabilities(self, judgement: Judgement, relevance_gap: float = 0) -> Floats:
         doubt = self.doubt * min(relevance_gap, _MAX_RELEVANCE_GAP)
@@ -72,11 +72,10 @@ def combine(readings: list[Reading], second_look: Judgement | None, calibration:
     says = np.array([reading.say for reading in readings])
     sides = _shares(says**2 @ np.array([reading.probabilities[:UNKNOWN] for reading in readings]))
     if second_look is not None:
-        together = _shares(calibration.probabilities(second_look)[:UNKNOWN])
-        sides = (1 - calibration.second_look) * sides + calibration.second_look * together
-        strongest = np.max([reading.probabilities for reading in in_dispute(readings) or readings], axis=0)
-        clash = calibration.clash * min(strongest[YES], strongest[NO])
-        sides = (1 - clash) * sides + clash * np.eye(UNKNOWN)[MIXED]
+        strongest = np.max([reading.probabilities for reading in readings], axis=0)
+        together = calibration.probabilities(second_look)[:UNKNOWN]
+        together[MIXED] *= np.exp(calibration.clash * min(strongest[YES], strongest[NO]))
+        sides = (1 - calibration.second_look) * sides + calibration.second_look * _shares(together)
     return np.append(sides * says.max(), max(1 - says.max(), 0))
 
 

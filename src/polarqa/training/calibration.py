@@ -11,13 +11,14 @@ from polarqa.documents.document import Document
 from polarqa.evaluation.datasets import Row
 from polarqa.evaluation.long_documents import sides_apart
 from polarqa.judging.judge import Judge, Judgement
-from polarqa.labels import NO, VERDICTS, YES
+from polarqa.labels import VERDICTS
 from polarqa.reading.reader import judge_windows
 from polarqa.reading.second_look import side_by_side
 from polarqa.reading.selection import Candidate, Selector
 from polarqa.reading.verdicts import Calibration, combine, in_dispute
 from polarqa.runtime.model import Model
-from polarqa.training.examples import sample
+from polarqa.training.examples import from_boolq_row, sample
+from polarqa.training.negatives import lookalikes
 from polarqa.training.sources import Sources
 
 _RANGES = {
@@ -27,7 +28,7 @@ _RANGES = {
     "unknown_bias": (-1.5, 1.5),
     "doubt": (0.0, 1.0),
     "second_look": (0.0, 1.0),
-    "clash": (0.0, 1.0),
+    "clash": (0.0, 5.0),
 }
 _GRID_STEPS = 20
 _SWEEPS = 3
@@ -59,8 +60,14 @@ def tuning_rows(sources: Sources) -> Iterator[Row]:
     for split in (sources.labelled, sources.everyday, sources.passages, sources.documents):
         yield from split.tuning
     yield from sides_apart(sources.everyday.tuning + sources.passages.tuning, list(sources.data.articles.values()))
-    articles = sample(sources.data.with_whole_articles(sources.boolq.tuning), 200, Random(0))
-    yield from ({**row, "is_forced": True} for row in articles)
+    yield from sample(sources.data.with_whole_articles(sources.boolq.tuning), 200, Random(0))
+    yield from off_topic_rows(sources)
+
+
+def off_topic_rows(sources: Sources) -> Iterator[Row]:
+    examples = [from_boolq_row(row) for row in sources.boolq.tuning]
+    for passage in (example.passage for example in lookalikes(examples, 200, Random(0))):
+        yield {"question": passage.question, "title": "", "text": " ".join(passage.sentences), "verdict": "unknown"}
 
 
 def fit(cases: list[Case]) -> Calibration:
@@ -76,7 +83,4 @@ def fit(cases: list[Case]) -> Calibration:
 
 def _surprise(case: Case, calibration: Calibration) -> float:
     probabilities = combine(calibration.readings(case.judged), case.second_look, calibration)
-    likelihood = probabilities[VERDICTS.index(case.row["verdict"])]
-    if case.row.get("is_forced"):  # BoolQ's labels are sure only of yes against no.
-        likelihood /= probabilities[YES] + probabilities[NO]
-    return -math.log(max(likelihood, 1e-4))
+    return -math.log(max(probabilities[VERDICTS.index(case.row["verdict"])], 1e-4))

@@ -37,6 +37,18 @@ def test_lead_ins(text, words, lead_ins):
 
 
 @pytest.mark.parametrize(
+    ("text", "spelt_out"),
+    [
+        ("You shall not:\n(a) smoke;\n(b) sing.", "You shall not sing."),
+        ("Not covered:\n- dancing\n- singing", "Not covered: singing"),
+        ("You may sing.", "You may sing."),
+    ],
+)
+def test_an_item_is_spelt_out_with_its_lead_in(text, spelt_out):
+    assert last_with(text, "sing")[0].spelt_out(text) == spelt_out
+
+
+@pytest.mark.parametrize(
     ("text", "title", "section"),
     [
         ("## Dogs\n\nOn a lead.\n\n## Cats\n\nHere.", "", "Cats"),

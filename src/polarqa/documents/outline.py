@@ -10,6 +10,8 @@ from polarqa.documents.lines import MARKER, Span, last_mark
 from polarqa.documents.sentences import MAX_SENTENCE_CHARACTERS, split_sentences
 
 _MAX_ANCESTORS = 3
+_SHORT_LEAD_IN_CHARACTERS = 80
+_RUNS_INTO_ITEM = re.compile(r"\b(?:not|never|to|may|can|shall|must|will|of|for|from|with):$", re.IGNORECASE)
 _DEFINITION_MARKUP = re.compile(r"^\.\. [\w:]+:: ([^(]*).*", re.DOTALL)
 
 
@@ -22,6 +24,16 @@ class Sentence:
     lead_ins: tuple[Span, ...]
     """What a list item or table row depends on, outermost first: "The tenant shall not:", or the header row."""
     is_heading: bool
+
+    def spelt_out(self, text: str) -> str:
+        """A list item with a short lead-in before it: "The tenant shall not" and "(c) smoke;" as one sentence."""
+        own = text[slice(*self.span)]
+        lead_in = text[slice(*self.lead_ins[-1])] if self.lead_ins and self.span.start == self.paragraph.start else ""
+        if not lead_in.endswith(":") or len(lead_in) > _SHORT_LEAD_IN_CHARACTERS:
+            return own
+        if marker := MARKER.match(own):
+            own = own[marker.end() :].lstrip()
+        return f"{lead_in[:-1] if _RUNS_INTO_ITEM.search(lead_in) else lead_in} {own}"
 
 
 def own_title(text: str, blocks: list[Block]) -> str:

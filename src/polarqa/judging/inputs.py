@@ -11,9 +11,15 @@ from tokenizers import Tokenizer
 
 from polarqa.documents.document import whole_characters
 from polarqa.documents.lines import LINE_BORDERS
+from polarqa.documents.windows import Window
 
 _START, _SEPARATOR = 1, 2
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_NEGATIVE_OPENING = re.compile(
+    r"^(is|are|was|were|do|does|did|has|have|had|ca|could|wo|would|should)n'?t"
+    r"(?= (?:i|we|you|it|he|she|they|there|the|this|that|these|those|my|our|your|a|an)\b)"
+)
+_IRREGULAR_STEMS = {"ca": "can", "wo": "will"}
 _PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00ad": "", "\u200b": "", "\ufeff": ""})
 
 
@@ -38,6 +44,10 @@ class EncodedPassage:
         return weights
 
 
+def window_passage(question: str, window: Window, text: str) -> Passage:
+    return Passage(question, window.heading, [sentence.spelt_out(text) for sentence in window.sentences])
+
+
 def reply_passage(question: str, reply: str, context: str = "") -> Passage:
     """Someone's reply to a question, in the form that the judge's polarity head was trained on."""
     return Passage(question, f"Reply {' '.join(context.split()[:12])}", [reply])
@@ -52,8 +62,9 @@ def normalise(text: str) -> str:
 
 
 def normalise_question(question: str) -> str:
-    """Letter case and the question mark must not change an answer."""
-    return normalise(question).lower().rstrip("?.! ") + "?"
+    """Letter case and the question mark must not change an answer, nor must "Doesn't it" for "Does it"."""
+    plain = normalise(question).lower().rstrip("?.! ") + "?"
+    return _NEGATIVE_OPENING.sub(lambda match: _IRREGULAR_STEMS.get(match[1], match[1]), plain)
 
 
 def encode(tokenizer: Tokenizer, passage: Passage) -> EncodedPassage:

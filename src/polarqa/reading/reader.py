@@ -7,7 +7,7 @@ from typing import overload
 
 from polarqa.documents.document import Document
 from polarqa.documents.files import Collection, Sources, collect
-from polarqa.judging.inputs import Passage
+from polarqa.judging.inputs import window_passage
 from polarqa.judging.judge import Judge, Judgement
 from polarqa.judging.questions import check_question
 from polarqa.labels import VERDICTS
@@ -107,7 +107,7 @@ def judge_windows(
     question: str, document: Document, selector: Selector, judge: Judge, thorough: bool, progress: Progress
 ) -> list[tuple[Candidate, Judgement]]:
     def judged(candidates: list[Candidate]) -> list[tuple[Candidate, Judgement]]:
-        passages = [Passage(question, item.window.heading, item.window.texts(document.text)) for item in candidates]
+        passages = [window_passage(question, item.window, document.text) for item in candidates]
         return list(zip(candidates, judge.judge(passages), strict=True))
 
     ranked = selector.rank(question, document, everything=thorough)

@@ -12,7 +12,7 @@ def side_by_side(question: str, text: str, disputing: list[Reading]) -> Passage:
     for reading in disputing:
         section = f"{reading.window.section}: " if reading.window.section else ""
         for sentence in _deciding_sentences(reading):
-            parts.setdefault(sentence, section + text[slice(*sentence.span)])
+            parts.setdefault(sentence, section + sentence.spelt_out(text))
             section = ""
     in_order = sorted(parts, key=lambda sentence: sentence.span)
     return Passage(question, disputing[0].window.title, [parts[sentence] for sentence in in_order])

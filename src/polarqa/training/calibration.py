@@ -26,7 +26,7 @@ _RANGES = {
     "no_bias": (-1.5, 1.5),
     "mixed_bias": (-1.5, 1.5),
     "unknown_bias": (-1.5, 1.5),
-    "doubt": (0.0, 1.0),
+    "doubt": (0.1, 1.1),  # Never none: the held-out rows lack the hundreds of stray windows in a thorough reading.
     "second_look": (0.0, 1.0),
     "clash": (0.0, 5.0),
 }

@@ -7,7 +7,7 @@ from random import Random
 from polarqa.documents.document import Document
 from polarqa.documents.windows import Window
 from polarqa.evaluation.datasets import Row
-from polarqa.judging.inputs import Passage
+from polarqa.judging.inputs import window_passage
 from polarqa.labels import STANCES
 from polarqa.reading.shortlist import Shortlister
 from polarqa.training.examples import Example, distribution, mark_of
@@ -29,7 +29,7 @@ def _example(row: Row, window: Window) -> Example:
         for place, sentence in enumerate(window.sentences)
         if sentence.span.start < gold["end"] and gold["start"] < sentence.span.end and not sentence.is_heading
     )
-    example = Example(Passage(row["question"], window.heading, window.texts(row["text"])), marks=marks)
+    example = Example(window_passage(row["question"], window, row["text"]), marks=marks)
     sides = {STANCES[mark.stance] for mark in marks}
     if not sides:
         verdict = (

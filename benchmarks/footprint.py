@@ -34,11 +34,13 @@ def report(label: str, *arguments: str, repeats: int = 3) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of data sets, whose articles fill the long documents")
-    articles = "\n".join(DataFolder(parser.parse_args().data).articles.values())
+    data = DataFolder(parser.parse_args().data)
     run("models", "--download")
     print("| command | time | peak memory |\n|---|---|---|")
     report("`--help`", "--help")
     report("one question, the example lease", "ask", QUESTION, str(LEASE))
+    # Loaded late: a child's peak memory starts from its parent's.
+    articles = "\n".join(data.articles.values())
     with tempfile.TemporaryDirectory() as folder:
         for pages in (30, 300, 3000):
             path = Path(folder, "long.txt")

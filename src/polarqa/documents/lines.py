@@ -13,7 +13,10 @@ MARKDOWN_HEADING = re.compile(r"(#{1,6})\s")
 LINE_BORDERS = re.compile(r" \*\r?\n\* |\n {0,3}>[> ]*")
 """What a box of asterisks or a block quote puts in the middle of a wrapped sentence."""
 
-_LINE = re.compile(r"([^\n\r\f\u2028\u2029]*)(?:\r\n|[\n\r\f\u2028\u2029]|$)")
+# A form feed after the space between two words turns the page without ending the line.
+_LINE = re.compile(
+    r"([^\n\r\f\u2028\u2029]*(?:(?<=\S )\f(?=\S)[^\n\r\f\u2028\u2029]*)*)(?:\r\n|[\n\r\f\u2028\u2029]|$)"
+)
 _BORDERED = re.compile(r"\*( .* )\*| {0,3}>(?:[> ]|$)[> ]*(.*)")
 _FRONT_MATTER = re.compile(r"---\r?\n(?:\w[\w-]*:.*\n)(?:.*\n){0,50}?---")
 _WORD_CHARACTER = re.compile(r"[^\W_]")

@@ -1,7 +1,9 @@
 """A document, and the checks that it can be read."""
 
+import os
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from polarqa.documents.language import foreign_language
 from polarqa.errors import DocumentError
@@ -20,6 +22,15 @@ class Document:
     """What results call it. It never affects an answer."""
     title: str = ""
     """What it is about. The reader sees this with every passage."""
+    problems: tuple[str, ...] = ()
+    """What its file holds that is missing from `text`, such as scanned pages. Answers repeat these."""
+
+    @staticmethod
+    def read(path: str | os.PathLike[str]) -> "Document":
+        """A text, Markdown, PDF, Word or HTML file, with the text that evidence offsets refer to."""
+        from polarqa.documents.files import read_file  # That module imports this one.
+
+        return read_file(Path(path))
 
     def check(self) -> None:
         """Raises `DocumentError` where no question could be answered from it."""

@@ -6,8 +6,9 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-from polarqa import Reader
+from polarqa import Reader, Rewriter
 from polarqa.cli.main import main
+from polarqa.training.rewriter.mixture import base_vocabulary
 
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
 settings.load_profile("quick")
@@ -16,6 +17,16 @@ settings.load_profile("quick")
 @pytest.fixture(scope="session")
 def reader():
     return Reader()
+
+
+@pytest.fixture(scope="session")
+def rewriter():
+    return Rewriter()
+
+
+@pytest.fixture(scope="session")
+def vocabulary():
+    return base_vocabulary()
 
 
 @pytest.fixture(scope="session")
@@ -40,9 +51,18 @@ def filler():
 
 
 @pytest.fixture
-def command(monkeypatch, capsys, reader):
+def command(monkeypatch, capsys, reader, rewriter):
     """Runs `polarqa` in this process, with the default model already loaded."""
-    monkeypatch.setattr("polarqa.reading.reader.Reader", lambda model: reader if model == "default" else Reader(model))
+
+    def reusing(loaded):
+        def load(model, **options):
+            is_default = model == "default" and set(options.values()) <= {"cpu", "clauses", 1}
+            return loaded if is_default else type(loaded)(model, **options)
+
+        return load
+
+    monkeypatch.setattr("polarqa.reading.reader.Reader", reusing(reader))
+    monkeypatch.setattr("polarqa.rewriting.rewriter.Rewriter", reusing(rewriter))
 
     def run(*arguments, stdin=b""):
         monkeypatch.setattr(sys, "argv", ["polarqa", *map(str, arguments)])

@@ -52,13 +52,13 @@ def test_users_text_stays_text(command, tmp_path):
         ([QUESTION, "french.txt"], "french.txt is in French"),
         ([QUESTION, "lease.txt", "--model", "huge"], "no model 'huge'"),
         ([QUESTION, "--html", "french.txt", "lease.txt"], "would overwrite french.txt"),
-        ([QUESTION, "lease.txt", "-o", "out.json"], "-o goes with --rows"),
+        ([QUESTION, "lease.txt", "-o", "out.json"], "go with --rows"),
         ([], "Give a question"),
-        (["--rows", "lease.txt"], "not JSON Lines"),
+        (["--rows", "lease.txt"], "not a table that polarqa reads"),
         (["--rows", "missing.jsonl"], "Cannot read missing.jsonl"),
         (["--rows", "columns.jsonl"], "no column 'text'"),
         (["--rows", "rows.jsonl", "-o", "rows.jsonl"], "would overwrite the input"),
-        (["--rows", "rows.jsonl", "-o", "out.csv"], "Results are JSON Lines"),
+        (["--rows", "rows.jsonl", "-o", "out.pdf"], "name must end in"),
         (["--rows", "rows.jsonl", "-o", "nowhere/out.jsonl"], "Cannot write"),
     ],
 )
@@ -67,7 +67,7 @@ def test_bad_input_gets_one_line_and_loses_nothing(command, tmp_path, monkeypatc
         "lease.txt": "No subletting.",
         "empty.txt": "",
         "french.txt": "Le locataire ne peut pas sous-louer le logement sans l'accord du bailleur.",
-        "columns.jsonl": '{"question": "Is it?", "passage": "It is."}',
+        "columns.jsonl": '{"question": "Is it?", "notes": "It is."}',
         "rows.jsonl": '{"question": "Is it?", "text": "It is."}',
     }
     for name, content in files.items():
@@ -102,4 +102,4 @@ def test_rows_keep_their_columns_and_a_bad_row_does_not_stop_the_job(command, tm
     assert [row["error"] is not None for row in rows] == [False, True, True, True, False]
     assert (rows[0]["TEXT"], rows[0]["input_verdict"], rows[0]["input_input_verdict"]) == ("It is\u2028red.", 2, 1)
     assert rows[3]["line"] == lines[4]
-    assert "3 of 5 rows" in result.err
+    assert "3 could not be done" in result.err

@@ -2,11 +2,13 @@ import gzip
 import json
 
 import pytest
+import sacrebleu
 
 from polarqa.evaluation import metrics
 from polarqa.evaluation.long_documents import PAGE_CHARACTERS, sides_apart
-from polarqa.evaluation.measures import MEASURES
 from polarqa.evaluation.metrics import REFUSAL, Prediction
+from polarqa.evaluation.statements import MEASURES, Rewrite, RewritingEvaluation
+from polarqa.evaluation.suite import measure_names
 from polarqa.labels import VERDICTS
 
 MIXED_ROW = {
@@ -17,6 +19,14 @@ MIXED_ROW = {
     "text": "Items can be returned. Clearance items cannot be returned.",
     "verdict": "mixed",
     "evidence": [{"start": 0, "end": 22, "stance": "yes"}, {"start": 23, "end": 58, "stance": "no"}],
+}
+REPLY = {
+    "question": "Is the lid red?",
+    "answer": "Yes.",
+    "context": "",
+    "polarity": "yes",
+    "category": "explanation",
+    "statement": "Yes, the lid is red.",
 }
 
 
@@ -58,6 +68,24 @@ def test_sides_are_set_twenty_pages_apart(filler):
     assert row["text"].index("Clearance") - row["text"].index("Items can") > 20 * PAGE_CHARACTERS
 
 
+def test_the_rewriting_measures():
+    cases = [
+        (REPLY, Rewrite("Yes, the lid is red.", "yes", True)),
+        (REPLY, Rewrite("No, my 2 lids are not red.", "no", True)),
+        ({**REPLY, "category": "condition"}, Rewrite("Yes, the lid is very red.", "yes", False)),
+        (REPLY, Rewrite("", "unknown", True)),
+        ({**REPLY, "polarity": "unknown", "category": None}, Rewrite("", "not_polar", True)),
+    ]
+    run = RewritingEvaluation(
+        [{**row, "said": said} for row, said in cases], lambda rows: [row["said"] for row in rows]
+    )
+    scores = {score.measure: score.value for name in MEASURES for score in run.scores(name)}
+    reference = sacrebleu.corpus_bleu([said.statement for _, said in cases[:4]], [[REPLY["statement"]] * 4]).score
+    assert scores["sound_bleu"] < scores["bleu"] == pytest.approx(reference)
+    assert [scores[name] for name in ("polarity", "sound", "swapped", "numbers", "person")] == [50] * 5
+    assert (scores["silent"], scores["polarity/condition"], scores["sound/condition"]) == (100, 100, 0)
+
+
 def test_evaluate_prints_every_measure(command, tmp_path, filler):
     row = {**MIXED_ROW, "text": "Items can be returned.", "verdict": "yes", "article": "a"}
     row["evidence"] = row["evidence"][:1]
@@ -66,12 +94,14 @@ def test_evaluate_prints_every_measure(command, tmp_path, filler):
         "evidence/everyday.dev": MIXED_ROW,
         "evidence/off_topic.dev": {**row, "question": "Is Mars red?", "verdict": "unknown"},
         "evidence/articles": {"article": "a", "text": filler(1)},
-        "statements/dev": {"question": "Is it red?", "answer": "Yes.", "context": "", "polarity": "yes"},
+        "statements/dev": REPLY,
+        "public/mctb/trees": {"domain": "review", "tree": "(TOP (S (NP (DT The) (NN lid)) (VP (VBD broke)) (. .)))"},
     }
     for name, content in sets.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / f"{name}.jsonl.gz").write_bytes(gzip.compress(json.dumps(content).encode()))
     scores = {score["measure"]: score for score in json.loads(command("evaluate", tmp_path, "--json").out)["scores"]}
-    assert list(scores) == [*MEASURES, "replies"]
-    assert [scores[name]["value"] for name in ("passages", "labelled", "off_topic", "replies")] == [100] * 4
-    assert "Choose from passages" in command("evaluate", tmp_path, "--measure", "luck").err
+    assert [name for name in scores if "/" not in name] == [name for name in measure_names([]) if name != "silent"]
+    perfect = ("passages", "labelled", "off_topic", "bleu", "rouge/explanation", "polarity", "sound", "parser")
+    assert [scores[name]["value"] for name in perfect] == pytest.approx([100] * len(perfect))
+    assert "Choose from reading, rewriting, passages" in command("evaluate", tmp_path, "--measure", "luck").err

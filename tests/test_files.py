@@ -125,8 +125,8 @@ def test_one_unreadable_file_does_not_stop_a_folder(mixed_folder):
     assert all(cause in problem for cause, problem in zip(causes, collection.problems, strict=True))
 
 
-def test_files_are_listed_once_without_being_opened(mixed_folder, monkeypatch):
-    monkeypatch.setattr(Path, "open", lambda path, *_: pytest.fail(f"{path} was opened"))
+def test_files_are_listed_once_without_being_read(mixed_folder, monkeypatch):
+    monkeypatch.setattr("polarqa.documents.files.read_bytes", lambda _, name: pytest.fail(f"{name} was read"))
     listing = list_files([mixed_folder, str(mixed_folder / "terms.html")])
     assert [path.name for path in listing.paths] == ["lease.docx", "locked.pdf", "partly-scanned.pdf", "terms.html"]
     assert ["lease.doc is" in problem for problem in listing.problems] == [True]

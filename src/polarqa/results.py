@@ -1,9 +1,9 @@
-"""What a question returns. The fields are the same in Python, JSON and tables."""
+"""What asking and rewriting return. The fields are the same in Python, JSON and tables."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from polarqa.labels import Reason, Stance, Strength, Verdict
+from polarqa.labels import Category, ConstraintKind, Polarity, Reason, Stance, Strength, Verdict
 
 
 @dataclass(frozen=True)
@@ -48,11 +48,42 @@ class Answer:
     evidence: list[Evidence]
     """Best first, and at most three a side. Empty for `unknown`."""
     statement: str = ""
-    """The answer as a standalone sentence. Empty: no model writes one yet."""
+    """The answer as a standalone sentence. Empty for `unknown`, and where none passed its checks."""
     problems: list[str] = field(default_factory=list)
-    """One line on each file or text that could not be read."""
+    """One line on each file or text that could not be read, and on why there is no statement."""
     documents: list[DocumentAnswer] = field(default_factory=list)
     """Which document says what, in the order given."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, ready for `json.dumps`."""
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class ConstraintOutcome:
+    """A phrase of the input that steered the statement."""
+
+    text: str
+    kind: ConstraintKind
+    met: bool
+    """The statement mentions it. A `style` constraint is a first-person word, and is met by its absence."""
+    flipped_at: int | None
+    """Its flag turned once `statement[:flipped_at]` had been written."""
+    similarity: float | None
+    """The closest that any window of the statement came to it."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    statement: str
+    """Empty for `unknown` and `not_polar`. It is only a draft, and may be false, unless `problems` is empty."""
+    polarity: Polarity
+    confidence: float
+    """The probability of the polarity."""
+    category: Category | None
+    constraints: list[ConstraintOutcome]
+    problems: list[str]
+    """One line on each check that the statement failed."""
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for `json.dumps`."""

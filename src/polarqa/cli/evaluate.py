@@ -8,18 +8,17 @@ from typing import Annotated
 import typer
 
 from polarqa import __version__
-from polarqa.cli.options import DataArgument, JsonOption, ModelOption, ThoroughOption
-from polarqa.errors import PolarqaError
+from polarqa.cli.options import DataArgument, DeviceOption, JsonOption, ModelOption, ThoroughOption
 
 _log = logging.getLogger(__name__)
-_REPLIES = "replies"
 _ROWS_A_MESSAGE = 200
 
 
 def evaluate(
     data: DataArgument,
     measure: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Only this measure. Can be repeated.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only this measure, or reading or rewriting. Can be repeated."),
     ] = None,
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="A fixed sample of N rows from each set.")
@@ -27,27 +26,19 @@ def evaluate(
     thorough: ThoroughOption = False,
     as_json: JsonOption = False,
     model: ModelOption = "default",
+    device: DeviceOption = "cpu",
 ) -> None:
     """Score a model on the development sets, with 95% confidence intervals."""
     from polarqa.evaluation.datasets import DataFolder
-    from polarqa.evaluation.measures import MEASURES, Evaluation
-    from polarqa.evaluation.systems import reader_system, reply_polarity
-    from polarqa.judging.judge import Judge
-    from polarqa.reading.reader import Reader
+    from polarqa.evaluation.suite import Suite, measure_names
     from polarqa.runtime.model import Model
 
-    choices = [*MEASURES, _REPLIES]
-    if unknown := [name for name in measure or () if name not in choices]:
-        raise PolarqaError(f"There is no measure '{unknown[0]}'. Choose from {', '.join(choices)}.")
-    folder = DataFolder(data)
-    evaluation = Evaluation(folder, reader_system(Reader(model), thorough), limit, _report_progress)
-    signature = f"polarqa {__version__}|model:{model}|limit:{limit or 'none'}|thorough:{'yes' if thorough else 'no'}"
+    names = measure_names(measure or ())
+    suite = Suite(DataFolder(data), Model.find(model), device, limit, thorough, _report_progress)
+    settings = {"model": model, "device": device, "limit": limit or "none", "thorough": "yes" if thorough else "no"}
+    signature = "|".join([f"polarqa {__version__}", *(f"{name}:{value}" for name, value in settings.items())])
     scores = []
-    for name in measure or choices:
-        if name == _REPLIES:
-            score = reply_polarity(Judge(Model.find(model)), folder.rows("statements/dev")[:limit])
-        else:
-            score = evaluation.score(name)
+    for score in (score for name in names for score in suite.scores(name)):
         scores.append(score)
         if not as_json:
             print(f"{score.label:40} {score.summary():28} {score.rows:5} rows", flush=True)

@@ -9,13 +9,15 @@ import typer
 
 from polarqa import __version__
 from polarqa.cli.ask import ask
+from polarqa.cli.checklist import checklist
 from polarqa.cli.evaluate import evaluate
 from polarqa.cli.models import models
+from polarqa.cli.rewrite import rewrite
 from polarqa.cli.train import train
 from polarqa.errors import ModelError, PolarqaError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (ask, models, evaluate, train):
+for command in (ask, rewrite, checklist, models, evaluate, train):
     app.command()(command)
 
 
@@ -29,7 +31,7 @@ def _show_version(is_asked: bool) -> None:
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """Yes/no answers from documents, with the sentences that decide them."""
+    """Yes/no answers that can be checked and quoted: from documents, and from people's replies."""
 
 
 def main() -> None:

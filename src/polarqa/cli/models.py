@@ -22,11 +22,12 @@ def models(
 
         for network in NETWORKS:
             built(found, network)
-    is_ready = all(place.is_dir() for place in found.builds.values())
+    places = {network: found.build_folder(network) for network in NETWORKS}
+    is_ready = all(place.is_dir() for place in places.values())
     print(f"{model}: {'ready, and works offline' if is_ready else 'not cached; run `polarqa models --download`'}")
-    for network, place in found.builds.items():
-        base = NETWORKS[network]
+    for network, place in places.items():
+        base = NETWORKS[network].base
         megabytes = sum(file.stat().st_size for file in place.glob("*")) / 10**6
         state = f"cached, {megabytes:.0f} MB" if place.is_dir() else f"{base.megabytes} MB to download"
-        print(f"  {network:7} {base.repository} ({state})")
+        print(f"  {network:10} {base.repository} ({state})")
     print(f"cache: {cache_folder()}")

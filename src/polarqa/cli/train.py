@@ -1,30 +1,34 @@
 """`polarqa train`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-from polarqa.cli.options import DataArgument
-from polarqa.errors import ModelError
+from polarqa.cli.options import DataArgument, DeviceOption
+from polarqa.errors import PolarqaError, missing_extra
 
 
 def train(
+    part: Annotated[Literal["reader", "rewriter"], typer.Argument(help="Which part of a model to train.")],
     data: DataArgument,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FOLDER", file_okay=False, help="The new model's folder.")
     ],
     seed: Annotated[int, typer.Option(help="Fixes the first weights and the examples drawn.")] = 0,
-    device: Annotated[str, typer.Option(help="cpu or cuda.")] = "cpu",
+    no_flags: Annotated[bool, typer.Option("--no-flags", help="For a rewriter: train without mention flags.")] = False,
+    device: DeviceOption = "cpu",
 ) -> None:
-    """Train a reader by the shipped model's recipe. Run it again to resume."""
-    from polarqa.evaluation.datasets import DataFolder
+    """Train a reader or a rewriter by the shipped model's recipe. Run it again to resume."""
+    if no_flags and part == "reader":
+        raise PolarqaError("--no-flags is for a rewriter.")
+    with missing_extra("train", "Training"):
+        from polarqa.evaluation.datasets import DataFolder
+        from polarqa.training.reader.recipe import train_reader
+        from polarqa.training.rewriter.recipe import train_rewriter
 
-    try:
-        from polarqa.training.recipe import train_reader
-    except ModuleNotFoundError as error:
-        raise ModelError(
-            f'Training needs {error.name}. In the project\'s folder, run: pip install ".[train]"'
-        ) from error
-    train_reader(DataFolder(data), output, seed, device)
+    if part == "reader":
+        train_reader(DataFolder(data), output, seed, device)
+    else:
+        train_rewriter(DataFolder(data), output, seed, device, has_flags=not no_flags)
     print(f"Trained. Use it with --model {output}")

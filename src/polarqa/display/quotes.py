@@ -86,7 +86,7 @@ def _quote(text: str, paragraph: Span, evidence: list[Evidence]) -> Quote:
     pieces.append(Piece(_shortened(text[position : paragraph.end], keep_start=True, keep_end=False)))
     first = min(evidence, key=lambda span: span.start)
     line = text.count("\n", 0, first.start) + 1
-    place = f"page {first.page}, line {line}" if first.page else f"line {line}"
+    place = f"page {first.page}" if first.page else f"line {line}"
     return Quote(place, printable(first.lead_in or ""), pieces)
 
 

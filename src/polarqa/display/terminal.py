@@ -25,6 +25,8 @@ def print_answer(console: Console, answer: Answer, documents: list[Document]) ->
     headline = (answer.verdict.upper(), _VERDICT_STYLES[answer.verdict])
     meaning = VERDICT_MEANINGS[answer.verdict]
     console.print(Text.assemble(headline, f" ({percent(answer.confidence)})", f"  {meaning}" if meaning else ""))
+    if answer.statement:
+        console.print(Text(printable(answer.statement)), width=min(console.width, _MAX_WIDTH))
     is_several = len(documents) > 1
     for said, document in zip(answer.documents, documents, strict=True):
         if said.verdict == "unknown":

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -18,6 +20,8 @@ Sources = Source | Iterable[Source]
 MAX_FILE_BYTES = 500_000_000
 MAX_TEXT_BYTES = 2 * MAX_DOCUMENT_CHARACTERS
 """Of text and HTML. PDF and Word files are larger for their pictures."""
+
+PAGE_SUFFIXES = (".html", ".htm")
 
 _HIDDEN_PREFIXES = (".", "~$")  # Word keeps "~$lease.docx" beside a file that it has open.
 
@@ -71,12 +75,12 @@ def collect(sources: Sources | Collection) -> Collection:
 
 
 def list_files(paths: Iterable[str | os.PathLike[str]]) -> Listing:
-    """The files that `collect` would read, without opening any. Raises `DocumentError` for a missing path."""
+    """The files that `collect` would read, without reading any. Raises `DocumentError` for a missing path."""
     listing = Listing()
     for path in map(Path, paths):
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name that is too long.
             raise DocumentError(f"There is no file or folder named {path}.")
-        listing.paths += _folder_files(path, listing.problems) if path.is_dir() else [path]
+        listing.paths += filterfalse(is_own_page, _folder_files(path, listing.problems)) if path.is_dir() else [path]
     return Listing(list(dict.fromkeys(listing.paths)), list(dict.fromkeys(listing.problems)))
 
 
@@ -153,3 +157,12 @@ def _walk(folder: Path, problems: list[str]) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder, onerror=report):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith(_HIDDEN_PREFIXES))
+
+
+def is_own_page(path: Path) -> bool:
+    """A page of polarqa's results, which a later run may replace and must not take for a document."""
+    if path.suffix.lower() not in PAGE_SUFFIXES:
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return b'<meta name="generator" content="polarqa">' in file.read(400)
+    return False

@@ -11,27 +11,13 @@ from polarqa.errors import DocumentError
 from polarqa.evaluation import metrics
 from polarqa.evaluation.datasets import DataFolder, Row
 from polarqa.evaluation.long_documents import among_unrelated, sides_apart
-from polarqa.evaluation.metrics import Outcome, Prediction
+from polarqa.evaluation.metrics import Outcome, Prediction, Score
 from polarqa.labels import STANCES, VERDICTS
 
 System = Callable[[list[Row]], list[Prediction]]
 Progress = Callable[[str, int, int], None]
 
 _TIMED_BATCH = 20
-
-
-@dataclass(frozen=True)
-class Score:
-    measure: str
-    label: str
-    value: float
-    low: float
-    high: float
-    rows: int
-
-    def summary(self) -> str:
-        digits = 3 if self.measure == "calibration" else 2 if self.measure.endswith("speed") else 1
-        return f"{self.value:.{digits}f} ({self.low:.{digits}f} to {self.high:.{digits}f})"
 
 
 @dataclass(frozen=True)
@@ -57,7 +43,7 @@ class Evaluation:
         measure = MEASURES[name]
         if not (units := measure.units(self)):
             raise DocumentError(f"The data has no rows for the measure '{name}'.")
-        rows = sum(count for count, _ in units) if measure.statistic is _rows_a_second else len(units)
+        rows = sum(count for count, _ in units) if measure.statistic is metrics.rows_a_second else len(units)
         return Score(name, measure.label, measure.statistic(units), *metrics.interval(units, measure.statistic), rows)
 
     def outcomes(self, name: str) -> list[Outcome]:
@@ -97,10 +83,6 @@ class Evaluation:
         return outcomes[: self._limit and (self._limit + 1) // 2]
 
 
-def _rows_a_second(timings: Sequence[tuple[int, float]]) -> float:
-    return sum(count for count, _ in timings) / sum(seconds for _, seconds in timings)
-
-
 def _of(*names: str) -> Callable[[Evaluation], list[Outcome]]:
     return lambda run: [outcome for name in names for outcome in run.outcomes(name)]
 
@@ -123,6 +105,6 @@ MEASURES = {
     "off_topic": Measure("off_topic, % unknown", _of("off_topic"), metrics.accuracy),
     "calibration": Measure("calibration error", _of("labelled", "everyday"), metrics.calibration_error),
     "padded": Measure("unrelated text added, % same verdict", _of("padded"), metrics.accuracy),
-    "passage_speed": Measure("passages a second", lambda run: run.timings("boolq"), _rows_a_second),
-    "article_speed": Measure("whole articles a second", lambda run: run.timings("articles"), _rows_a_second),
+    "passage_speed": Measure("passages a second", lambda run: run.timings("boolq"), metrics.rows_a_second),
+    "article_speed": Measure("whole articles a second", lambda run: run.timings("articles"), metrics.rows_a_second),
 }

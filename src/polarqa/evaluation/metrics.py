@@ -16,6 +16,20 @@ _CALIBRATION_BINS = 10
 
 
 @dataclass(frozen=True)
+class Score:
+    measure: str
+    label: str
+    value: float
+    low: float
+    high: float
+    rows: int
+
+    def summary(self) -> str:
+        digits = 3 if self.measure == "calibration" else 2 if self.measure.endswith("speed") else 1
+        return f"{self.value:.{digits}f} ({self.low:.{digits}f} to {self.high:.{digits}f})"
+
+
+@dataclass(frozen=True)
 class Prediction:
     """What any system says of one row. A refusal has no verdict, and is wrong by every measure."""
 
@@ -73,6 +87,10 @@ def calibration_error(outcomes: Sequence[Outcome]) -> float:
             verdict == row["verdict"]
         )
     return sum(map(abs, gaps)) / max(len(answered), 1)
+
+
+def rows_a_second(timings: Sequence[tuple[int, float]]) -> float:
+    return sum(count for count, _ in timings) / sum(seconds for _, seconds in timings)
 
 
 def interval(units: Sequence[Unit], statistic: Callable[[Sequence[Unit]], float]) -> tuple[float, float]:

@@ -16,8 +16,9 @@ from polarqa.documents.windows import Window
 _START, _SEPARATOR = 1, 2
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _NEGATIVE_OPENING = re.compile(
-    r"^(is|are|was|were|do|does|did|has|have|had|ca|could|wo|would|should)n'?t"
-    r"(?= (?:i|we|you|it|he|she|they|there|the|this|that|these|those|my|our|your|a|an)\b)"
+    r"^(is|are|was|were|do|does|did|has|have|had|ca|could|wo|would|should)n['’]?t"
+    r"(?= (?:i|we|you|it|he|she|they|there|the|this|that|these|those|my|our|your|a|an)\b)",
+    re.IGNORECASE,
 )
 _IRREGULAR_STEMS = {"ca": "can", "wo": "will"}
 _PLAIN_MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00ad": "", "\u200b": "", "\ufeff": ""})
@@ -63,8 +64,11 @@ def normalise(text: str) -> str:
 
 def normalise_question(question: str) -> str:
     """Letter case and the question mark must not change an answer, nor must "Doesn't it" for "Does it"."""
-    plain = normalise(question).lower().rstrip("?.! ") + "?"
-    return _NEGATIVE_OPENING.sub(lambda match: _IRREGULAR_STEMS.get(match[1], match[1]), plain)
+    return positive_question(normalise(question).lower().rstrip("?.! ") + "?")
+
+
+def positive_question(question: str) -> str:
+    return _NEGATIVE_OPENING.sub(lambda match: _IRREGULAR_STEMS.get(match[1].lower(), match[1]), question.lstrip())
 
 
 def encode(tokenizer: Tokenizer, passage: Passage) -> EncodedPassage:

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from polarqa.errors import DocumentError
 from polarqa.judging.inputs import Passage, encode
-from polarqa.runtime.build import built
-from polarqa.runtime.checkpoints import TOKENIZER
-from polarqa.runtime.engine import Arrays, Engine
+from polarqa.runtime.engine import Arrays
+from polarqa.runtime.loading import load
 from polarqa.runtime.model import Model
 
 MAX_PASSAGE_TOKENS = 3000
@@ -37,10 +35,10 @@ def softmax(logits: Floats) -> Floats:
 
 
 class Judge:
-    def __init__(self, model: Model) -> None:
-        build = built(model, "judge")
-        self._tokenizer = Tokenizer.from_file(str(build / TOKENIZER))
-        self._engine = Engine(build)
+    def __init__(self, model: Model, device: str = "cpu", network: str = "judge") -> None:
+        """The rewriter's "classifier" is a judge too."""
+        loaded = load(model, network, device)
+        self._tokenizer, self._engine = loaded.tokenizer, loaded.engines[network]
         self.streams = self._engine.streams
 
     def judge(self, passages: Sequence[Passage]) -> list[Judgement]:

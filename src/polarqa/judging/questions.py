@@ -44,13 +44,16 @@ def check_question(question: str) -> None:
         raise QuestionError(f"The question is over the limit of {MAX_QUESTION_CHARACTERS:,} characters. Shorten it.")
     if not any(map(str.isalnum, question)):
         raise QuestionError("The question is empty.")
-    sentences = _sentences(question)
-    is_polar = any(map(_is_polar, sentences))
-    if not is_polar and any(map(_is_open, sentences)):
+    is_polar = opens_as_polar(question)
+    if not is_polar and any(map(_is_open, _sentences(question))):
         raise QuestionError('This is not a yes/no question. Ask one like "Is the deposit refundable?"')
     can_tell = len(question.split()) >= _WORDS_TO_TELL_LANGUAGE or not question.isascii()
     if can_tell and not is_polar and (language := foreign_language(question)):
         raise QuestionError(f"The question is in {language}, and polarqa reads only English.")
+
+
+def opens_as_polar(question: str) -> bool:
+    return any(map(_is_polar, _sentences(question)))
 
 
 def _sentences(question: str) -> list[str]:

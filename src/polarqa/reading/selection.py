@@ -4,14 +4,11 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from polarqa.documents.document import Document
 from polarqa.documents.windows import Window
 from polarqa.reading.shortlist import Shortlister
-from polarqa.runtime.build import WORD_VECTORS, built
-from polarqa.runtime.checkpoints import TOKENIZER
-from polarqa.runtime.engine import Engine
+from polarqa.runtime.loading import load
 from polarqa.runtime.model import Model
 
 ALWAYS_JUDGED = 2
@@ -31,11 +28,10 @@ class Candidate:
 
 
 class Selector:
-    def __init__(self, model: Model) -> None:
-        build = built(model, "ranker")
-        tokenizer = Tokenizer.from_file(str(build / TOKENIZER))
-        self._shortlister = Shortlister(tokenizer, np.load(build / WORD_VECTORS, mmap_mode="r"))
-        self._engine = Engine(build)
+    def __init__(self, model: Model, device: str = "cpu") -> None:
+        loaded = load(model, "ranker", device)
+        self._shortlister = Shortlister(loaded.tokenizer, loaded.word_vectors())
+        self._engine = loaded.engines["ranker"]
 
     def rank(self, question: str, document: Document, everything: bool = False) -> list[Candidate]:
         """The windows that best match the question's words, or all of them, most relevant first."""

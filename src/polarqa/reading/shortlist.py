@@ -1,6 +1,7 @@
 """The windows that match a question's words best, in the form that the ranker reads."""
 
 from dataclasses import dataclass
+from threading import Lock
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -31,6 +32,7 @@ class Shortlister:
     def __init__(self, tokenizer: Tokenizer, word_vectors: Floats) -> None:
         self._tokenizer, self._word_vectors = tokenizer, word_vectors
         self._indexes: WeakKeyDictionary[Document, WordIndex] = WeakKeyDictionary()
+        self._indexing = Lock()
 
     def matches(self, question: str, document: Document, everything: bool = False) -> list[Match]:
         """Best first. Copies of a window are left out, so that they cannot crowd out a different one."""
@@ -51,9 +53,10 @@ class Shortlister:
         return list(matches.values())
 
     def _index(self, document: Document) -> WordIndex:
-        if (index := self._indexes.get(document)) is None:
-            windows = split_windows(document.text, document.title)
-            index = self._indexes[document] = WordIndex(document.text, windows, self._tokenizer)
+        with self._indexing:  # Questions asked at once must not each cut the same document.
+            if (index := self._indexes.get(document)) is None:
+                windows = split_windows(document.text, document.title)
+                index = self._indexes[document] = WordIndex(document.text, windows, self._tokenizer)
         return index
 
 

@@ -56,3 +56,12 @@ RANKER_BASE = Checkpoint(
     },
     megabytes=92,
 )
+REWRITER_BASE = Checkpoint(
+    "google/flan-t5-base",
+    "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    {
+        WEIGHTS: "1dfb70afdcedceb9f9fae2f9b68e004ad934361fb35b9b2bd50b45ea90790fc8",
+        TOKENIZER: "fe2ebbbbde2985be723e0ce18217853e4020c5e9d35bd07be2c27ab9d3ead57a",
+    },
+    megabytes=993,
+)

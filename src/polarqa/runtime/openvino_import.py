@@ -10,6 +10,7 @@ if _is_blocked_here:
     sys.modules[_CONVERTER] = None  # type: ignore[assignment]
 try:
     import openvino
+    import openvino.opset13
     import openvino.passes
 finally:
     if _is_blocked_here:

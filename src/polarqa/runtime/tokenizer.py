@@ -5,6 +5,9 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
+PLACEHOLDERS = "".join(chr(0xE000 + number) for number in range(100))
+"""Private-use characters that spell T5's sentinel tokens. They stand in for what its vocabulary lacks."""
+
 
 def plain_text_tokenizer(tokenizer_file: Path) -> Tokenizer:
     """The checkpoint's tokenizer with no way to produce a control token, and no padding or truncation.
@@ -16,7 +19,7 @@ def plain_text_tokenizer(tokenizer_file: Path) -> Tokenizer:
     spec.update(added_tokens=[], post_processor=None, padding=None, truncation=None)
     if spec["model"]["type"] == "Unigram":
         # Unigram also matches them as vocabulary pieces. No piece can match across a space.
-        spec["model"]["vocab"] = [
-            [f"{piece} " if piece in controls else piece, score] for piece, score in spec["model"]["vocab"]
-        ]
+        renamed = {piece: f"{piece} " for piece in controls}
+        renamed |= {f"<extra_id_{number}>": placeholder for number, placeholder in enumerate(PLACEHOLDERS)}
+        spec["model"]["vocab"] = [[renamed.get(piece, piece), score] for piece, score in spec["model"]["vocab"]]
     return Tokenizer.from_str(json.dumps(spec))

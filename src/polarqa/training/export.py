@@ -1,4 +1,4 @@
-"""A trained network as files: a graph that takes its base weights as inputs, and the weights that we trained."""
+"""A trained network as files: graphs that take their base weights as inputs, and the weights that we trained."""
 
 import logging
 import warnings
@@ -10,57 +10,84 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from polarqa.training.networks import JudgeNetwork, JudgeOutput, Network, checkpoint_name
+from polarqa.networks.graphs import GRAPHS, Network, Tensors, architecture
+from polarqa.runtime.model import Model
+
+# All different, so that the exporter takes no two axes for one.
+_SAMPLE_SIZES = {"rows": 2, "new": 3, "earlier": 5, "sentences": 7, "spans": 11, "length": 23}
+
+
+class _Graph(nn.Module):
+    def __init__(self, network: Network, name: str) -> None:
+        super().__init__()
+        self.network, self._run = network, GRAPHS[name].run
+
+    def forward(self, inputs: Tensors) -> Tensors:
+        return self._run(self.network, inputs)
 
 
 class _WeightsAsInputs(nn.Module):
-    def __init__(self, network: Network) -> None:
+    def __init__(self, graph: _Graph, input_names: list[str]) -> None:
         super().__init__()
-        self._network = [network]  # In a list, so that its weights are not this module's.
-        self._names = [name for name, _ in network.named_parameters()]
+        self._graph = [graph]  # In a list, so that its weights are not this module's.
+        self._input_names, self._weight_names = input_names, [name for name, _ in graph.named_parameters()]
 
-    def forward(self, inputs: list[Tensor], weights: list[Tensor]) -> Tensor | tuple[Tensor, ...]:
-        output = torch.func.functional_call(self._network[0], dict(zip(self._names, weights, strict=True)), (*inputs,))
-        return output if isinstance(output, Tensor) else tuple(output)
+    def forward(self, inputs: list[Tensor], weights: list[Tensor]) -> tuple[Tensor, ...]:
+        named_weights = dict(zip(self._weight_names, weights, strict=True))
+        named_inputs = dict(zip(self._input_names, inputs, strict=True))
+        return tuple(torch.func.functional_call(self._graph[0], named_weights, (named_inputs,)).values())
 
 
 def save_trained_weights(network: Network, path: Path) -> None:
-    """The heads, and any adapters as `<layer>.down` and `<layer>.up`."""
+    """Adapters are saved as `<layer>.down` and `<layer>.up`."""
     weights = {
-        checkpoint_name(network, name): tensor.detach().cpu().half().contiguous()
+        network.checkpoint_name(name): tensor.detach().cpu().half().contiguous()
         for name, tensor in network.named_parameters()
-        if not name.startswith("encoder.") or name.endswith((".down", ".up"))
+        if tensor.requires_grad
     }
     save_file(weights, path)
 
 
-def save_graph(network: Network, path: Path) -> None:
-    """`network` must have no adapters: they are added into the weights when the model is built."""
-    tokens = torch.ones(1, 24, dtype=torch.long)
-    length = torch.export.Dim("length", min=3)
-    if isinstance(network, JudgeNetwork):
-        inputs, outputs = {"tokens": tokens, "pooling": torch.ones(1, 3, 24)}, list(JudgeOutput._fields)
-        shapes = [{1: length}, {1: torch.export.Dim("sentences"), 2: length}]
-    else:
-        inputs, outputs = {"tokens": tokens, "segments": tokens.clone()}, ["relevance"]
-        shapes = [{1: length}, {1: length}]
-    weights = {checkpoint_name(network, name): tensor.detach() for name, tensor in network.named_parameters()}
+def save_graphs(model: Model, network: str) -> None:
+    module = architecture(network)
+    for name, path in model.graphs(network).items():
+        save_graph(module, name, path)
+
+
+def save_graph(network: Network, name: str, path: Path) -> None:
+    """`network` must have no adapters: they are merged into the weights when the model is built."""
+    signature, graph = GRAPHS[name].signature(network), _Graph(network, name).eval()
+    inputs = {
+        input_name: torch.zeros([_SAMPLE_SIZES[size] if isinstance(size, str) else size for size in shape], dtype=dtype)
+        for input_name, (dtype, shape) in signature.items()
+    }
+    varying = [
+        {axis: torch.export.Dim.DYNAMIC for axis, size in enumerate(shape) if isinstance(size, str)}
+        for _, shape in signature.values()
+    ]
+    weights = {network.checkpoint_name(weight): tensor.detach() for weight, tensor in network.named_parameters()}
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            _WeightsAsInputs(network.eval()).eval(),
+            _WeightsAsInputs(graph, list(inputs)).eval(),
             (list(inputs.values()), list(weights.values())),
             input_names=[*inputs, *weights],
-            output_names=outputs,
-            dynamic_shapes=(shapes, [None] * len(weights)),
+            output_names=list(graph(inputs)),
+            dynamic_shapes=(varying, [None] * len(weights)),
             verbose=False,
         )
     assert program is not None
-    model = program.model_proto
-    # The exporter's notes hold stack traces, with the paths of whoever ran it.
+    onnx.save(_stripped(program.model_proto), path)
+
+
+def _stripped(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Less the weights of other graphs, and the exporter's notes, which hold the paths of whoever ran it."""
     graph = model.graph
+    used = {name for node in graph.node for name in node.input}
+    for unused in [entry for entry in graph.input if entry.name not in used]:
+        graph.input.remove(unused)
     parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer]
     for part in parts:
         del part.metadata_props[:]
     del graph.value_info[:]
-    onnx.save(model, path)
+    return model

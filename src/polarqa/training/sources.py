@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from polarqa.evaluation.datasets import DataFolder, Row, read_rows, split_held_out
 
-_WRITTEN = Path(__file__).parent / "data"
+OWN_DATA = Path(__file__).parent / "data"
 
 
 class Split(NamedTuple):
@@ -19,6 +19,6 @@ class Sources:
         self.boolq = Split(*split_held_out(data.rows("evidence/boolq.train")))
         self.labelled = Split(*split_held_out(data.rows("evidence/labelled.train")))
         self.everyday = Split(*split_held_out(data.rows("evidence/everyday.train")))
-        self.passages = Split(*split_held_out(read_rows(_WRITTEN / "passages.jsonl.gz")))
+        self.passages = Split(*split_held_out(read_rows(OWN_DATA / "passages.jsonl.gz")))
         # There are few whole documents, and tuning needs several.
-        self.documents = Split(*split_held_out(read_rows(_WRITTEN / "documents.jsonl.gz"), one_in=3))
+        self.documents = Split(*split_held_out(read_rows(OWN_DATA / "documents.jsonl.gz"), one_in=3))

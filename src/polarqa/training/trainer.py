@@ -15,10 +15,9 @@ from torch import Tensor, nn
 Item = TypeVar("Item")
 
 _log = logging.getLogger(__name__)
-_BATCH_TOKENS = 700
-_BATCHES_A_STEP = 3
+_CPU_BATCH_TOKENS = 700
 _WARM_UP_STEPS = 30
-_SAVE_EVERY_STEPS = 25
+_SAVE_EVERY_STEPS = {"cpu": 25, "cuda": 250}
 
 
 @dataclass(frozen=True)
@@ -38,46 +37,55 @@ class Trainer(Generic[Item]):
         size: Callable[[Item], int],
         learning_rate: Callable[[str], float],
         checkpoint: Path,
+        step_tokens: int,
     ) -> None:
         """`size` counts an item's tokens, and `learning_rate` takes a parameter's name."""
         self._loss, self._size, self._checkpoint = loss, size, checkpoint
-        self._trained = {name: tensor for name, tensor in network.named_parameters() if tensor.requires_grad}
-        self._rates = [learning_rate(name) for name in self._trained]
-        groups = [{"params": [tensor]} for tensor in self._trained.values()]
-        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01)
+        self._trained = {name: tensor for name, tensor in network.train().named_parameters() if tensor.requires_grad}
+        self._rates = sorted(set(map(learning_rate, self._trained)))
+        groups = [[name for name in self._trained if learning_rate(name) == rate] for rate in self._rates]
+        self._trained = {name: self._trained[name] for group in groups for name in group}
+        self._optimiser = torch.optim.AdamW(
+            [{"params": [self._trained[name] for name in group]} for group in groups], betas=(0.9, 0.98), fused=True
+        )
+        device = next(network.parameters()).device.type
+        self._save_every = _SAVE_EVERY_STEPS[device]
+        self._batch_tokens = _CPU_BATCH_TOKENS if device == "cpu" else step_tokens
+        self._batches_a_step = step_tokens // self._batch_tokens
         self._position = self._resume() if checkpoint.exists() else (0, 0)
 
     def run(self, rounds: Sequence[Round[Item]], seed: int) -> None:
         for number in range(self._position[0], len(rounds)):
             random = Random(f"{seed} {number}")
             steps = self._steps(rounds[number].draw(random), random)
-            tokens = sum(self._size(item) for batches in steps for batch in batches for item in batch)
-            _log.info("round %d of %d: %d tokens", number + 1, len(rounds), tokens)
-            first, last = rounds[number].rates
-            losses, started = [], time.monotonic()
-            for step in range(self._position[1], len(steps)):
-                warm_up = min(1, (step + 1) / _WARM_UP_STEPS) if number == 0 else 1
-                losses.append(self._step(steps[step], warm_up * (first + (last - first) * step / len(steps))))
-                self._position = (number, step + 1) if step + 1 < len(steps) else (number + 1, 0)
-                if self._position[1] % _SAVE_EVERY_STEPS == 0:
-                    self._save()
-                    minutes = (time.monotonic() - started) / len(losses) * (len(steps) - step - 1) / 60
-                    message = "round %d of %d, step %d of %d: loss %.3f, %.0f minutes left in the round"
-                    _log.info(
-                        message, number + 1, len(rounds), step + 1, len(steps), sum(losses) / len(losses), minutes
-                    )
-                    losses, started = [], time.monotonic()
+            self._run_round(steps, rounds[number].rates, f"round {number + 1} of {len(rounds)}")
+
+    def _run_round(self, steps: list[list[list[Item]]], rates: tuple[float, float], name: str) -> None:
+        (number, first_step), (first_rate, last_rate) = self._position, rates
+        losses, started = [], time.monotonic()
+        for step in range(first_step, len(steps)):
+            warm_up = min(1, (step + 1) / _WARM_UP_STEPS) if number == 0 else 1
+            losses.append(
+                self._step(steps[step], warm_up * (first_rate + (last_rate - first_rate) * step / len(steps)))
+            )
+            self._position = (number, step + 1) if step + 1 < len(steps) else (number + 1, 0)
+            if self._position[1] % self._save_every == 0:
+                self._save()
+                minutes = (time.monotonic() - started) / len(losses) * (len(steps) - step - 1) / 60
+                message = "%s, step %d of %d: loss %.3f, %.0f minutes left in the round"
+                _log.info(message, name, step + 1, len(steps), sum(losses) / len(losses), minutes)
+                losses, started = [], time.monotonic()
 
     def _steps(self, items: list[Item], random: Random) -> list[list[list[Item]]]:
-        """Batches of like length, which need little padding. A step takes several, so that it mixes the tasks."""
+        """Batches of like length, which need little padding. A CPU takes a step in several small ones."""
         random.shuffle(items)
         batches: list[list[Item]] = [[]]
         for item in sorted(items, key=lambda item: -(-self._size(item) // 8)):
-            if batches[-1] and (len(batches[-1]) + 1) * self._size(item) > _BATCH_TOKENS:
+            if batches[-1] and (len(batches[-1]) + 1) * self._size(item) > self._batch_tokens:
                 batches.append([])
             batches[-1].append(item)
         random.shuffle(batches)
-        return [batches[start : start + _BATCHES_A_STEP] for start in range(0, len(batches), _BATCHES_A_STEP)]
+        return [batches[start : start + self._batches_a_step] for start in range(0, len(batches), self._batches_a_step)]
 
     def _step(self, batches: list[list[Item]], rate_share: float) -> float:
         for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):

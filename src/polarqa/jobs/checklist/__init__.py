@@ -1,0 +1,1 @@
+"""Every question against every document."""

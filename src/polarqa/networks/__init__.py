@@ -1,0 +1,1 @@
+"""The networks as PyTorch modules. Training, export and `--device cuda` use them; the CPU runs their graphs."""

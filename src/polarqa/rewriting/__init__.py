@@ -1,0 +1,1 @@
+"""The rewriter: parse, constraints, flags, decoding, checks."""

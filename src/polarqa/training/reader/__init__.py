@@ -1,0 +1,1 @@
+"""How the judge and the ranker are trained."""

@@ -1,0 +1,1 @@
+"""How the rewriter is trained."""

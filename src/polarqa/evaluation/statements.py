@@ -69,7 +69,7 @@ class RewritingEvaluation:
 
     @cached_property
     def outcomes(self) -> list[tuple[Row, Rewrite]]:
-        self._system(self._rows[:_TIMED_BATCH])  # Loads whatever loads lazily.
+        self._system(self._rows[:_TIMED_BATCH])  # Warms up, so that the first batch is timed fairly.
         outcomes: list[tuple[Row, Rewrite]] = []
         for start in range(0, len(self._rows), _TIMED_BATCH):
             batch, started = self._rows[start : start + _TIMED_BATCH], time.perf_counter()

@@ -34,6 +34,10 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(shifted / shifted.sum())
 
 
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)
+
+
 class Judge:
     def __init__(self, model: Model, device: str = "cpu", network: str = "judge") -> None:
         """The rewriter's "classifier" is a judge too."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from polarqa.documents.document import Document
 from polarqa.documents.outline import Sentence
-from polarqa.judging.judge import Floats, softmax
+from polarqa.judging.judge import Floats, sigmoid, softmax
 from polarqa.labels import MIXED, REASONS, STANCES, UNKNOWN, Reason
 from polarqa.reading.verdicts import Reading
 from polarqa.results import Evidence
@@ -29,7 +29,7 @@ def findings(reading: Reading, stance: int) -> list[Finding]:
     """The window's sentences as evidence for one side, best first."""
     judgement, sentences = reading.judgement, reading.window.sentences
     prominence = softmax(judgement.rank) * [_HEADING_DISCOUNT if sentence.is_heading else 1 for sentence in sentences]
-    takes_side = (1 + np.tanh(judgement.stance[:, stance] / 2)) / 2
+    takes_side = sigmoid(judgement.stance[:, stance])
     support = reading.probabilities[stance] + reading.probabilities[MIXED]
     scores = support * np.sqrt(takes_side * prominence / prominence.max())
     found = [

@@ -77,7 +77,7 @@ class Reader:
         """What `ask` gives for each, in order, using every core.
 
         Takes `(question, documents)` pairs, mappings with `question`, `text` and optional `title`, or questions
-        and the documents that all of them are about.        All input is checked before any of it is read.
+        and the documents that all of them are about. All input is checked before any of it is read.
         """
         shared = None if documents is None else collect(documents)
         tasks = []

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from polarqa.judging.judge import Floats
+from polarqa.judging.judge import Floats, sigmoid
 from polarqa.rewriting.parsing import Integers, Phrase, best_tree, token_spans, word_spans
 from polarqa.rewriting.source import Source
 from polarqa.runtime.engine import Arrays, Engine
@@ -27,7 +26,7 @@ class Analysis:
 
 def analyse(encoder: Engine, source: Source) -> Analysis:
     outputs: Arrays = encoder.infer({"tokens": source.tokens[None], "spans": sentence_spans(source)})
-    kept: Any = (1 + np.tanh(outputs["kept"][0, source.first_tokens] / 2)) / 2
+    kept = sigmoid(outputs["kept"][0, source.first_tokens])
     trees = parse(outputs["phrases"], source.sentences)
     return Analysis(source, outputs["states"][0], outputs["polarity"][0], outputs["category"][0], kept, trees)
 

@@ -45,12 +45,8 @@ class Source:
         starts, ends = np.array([start for start, _ in spans], int), np.array([end for _, end in spans], int)
         return np.searchsorted(self._token_ends, starts, "right"), np.searchsorted(self._token_starts, ends) - 1
 
-    def start_of(self, words: range) -> int:
-        """In characters of `text`."""
-        return self._spans[words.start][0]
-
     def masked_text(self, words: range) -> str:
-        return self.text[self.start_of(words) : self._spans[words[-1]][1]] if words else ""
+        return self.text[self._spans[words[0]][0] : self._spans[words[-1]][1]] if words else ""
 
     def quote(self, words: range) -> str:
         return self.stand_ins.restored(self.masked_text(words))

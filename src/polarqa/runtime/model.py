@@ -60,15 +60,12 @@ class Model:
         model = cls({}, {})
         for source in (SHIPPED / "default", folder):
             for part, settings in read_settings(source).items():
-                model = model.with_part(part, source, settings)
+                model.folders[part], model.settings[part] = source, settings
         for network in NETWORKS:
             for file in model.files(network):
                 if not file.is_file():
                     raise ModelError(f"The model in {folder} lacks {file.name}.")
         return model
-
-    def with_part(self, part: str, folder: Path, settings: dict[str, Any]) -> "Model":
-        return Model({**self.folders, part: folder}, {**self.settings, part: settings})
 
     def weights(self, network: str) -> Path:
         return self.folders[NETWORKS[network].part] / f"{network}.safetensors"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from polarqa.display.quotes import percent
 from polarqa.jobs.work import needs_review
 from polarqa.results import Answer
 from polarqa.tables.rows import Row
@@ -51,7 +52,7 @@ def doubtful_first(cells: list[Row]) -> list[int]:
 def cell_label(cell: Row) -> str:
     if cell["error"]:
         return "not read"
-    return f"{cell['verdict']} {min(cell['confidence'], 0.99):.0%}{' (review)' if cell['review'] else ''}"
+    return f"{cell['verdict']} {percent(cell['confidence'])}{' (review)' if cell['review'] else ''}"
 
 
 def cell_quotes(cell: Row) -> list[str]:
